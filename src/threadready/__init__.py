@@ -1,0 +1,1 @@
+"""Check a design proposal against its implementation, and gate its announcement."""

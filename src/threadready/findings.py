@@ -1,0 +1,76 @@
+"""What the product has to say about a file, and the error that carries it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Literal, NamedTuple, Self
+
+from msgspec import Struct
+
+
+class Place(NamedTuple):
+    """A line of a file. The path is relative to the workspace, or to the implementation's root."""
+
+    path: str
+    line: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}"
+
+
+class Finding(Struct, frozen=True):
+    rule: str
+    path: str
+    line: int
+    message: str
+    hint: str
+    severity: Literal["error", "warning"] = "error"
+    proposal: str | None = None
+    check: str | None = None
+
+    @property
+    def place(self) -> Place:
+        return Place(self.path, self.line)
+
+
+def error(rule: str, place: Place, message: str, hint: str) -> Finding:
+    return Finding(rule, place.path, place.line, message, hint)
+
+
+def warning(rule: str, place: Place, message: str, hint: str) -> Finding:
+    return Finding(rule, place.path, place.line, message, hint, "warning")
+
+
+class InputError(Exception):
+    """Input that cannot be used. Commands print its findings and exit with status 2."""
+
+    def __init__(self, findings: Iterable[Finding]) -> None:
+        self.findings = tuple(dict.fromkeys(findings))
+        super().__init__(self.findings)
+
+    @classmethod
+    def at(cls, place: Place, message: str, hint: str) -> Self:
+        return cls([error("input", place, message, hint)])
+
+    def __str__(self) -> str:
+        return "\n".join(f"{finding.place}: {finding.message} {finding.hint}" for finding in self.findings)
+
+
+class InputErrors:
+    """Gathers errors from independent steps, so that one run reports them all."""
+
+    def __init__(self) -> None:
+        self.findings: list[Finding] = []
+
+    def add(self, place: Place, message: str, hint: str) -> None:
+        self.findings.append(error("input", place, message, hint))
+
+    @contextmanager
+    def gathered(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as failure:
+            self.findings.extend(failure.findings)
+
+    def raise_any(self) -> None:
+        if self.findings:
+            raise InputError(self.findings)

@@ -1,0 +1,1 @@
+"""One model of a Markdown document, with positions as byte offsets into its file."""
