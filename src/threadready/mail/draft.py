@@ -1,0 +1,83 @@
+"""A draft, as a file that a mail client opens and as text for pasting."""
+
+import re
+from email.message import EmailMessage
+from email.policy import SMTP
+from email.utils import formataddr
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from threadready.findings import InputError, Place
+from threadready.mail.wording import one_line, printable, shortened
+
+LINE_BYTES = 998
+_MAILBOX = re.compile(r'(?:(?:"([^"]*)"|([^"<>@]*?))\s*<({0})>|({0}))'.format(r"[\w.+=%'-]+@[\w-]+(?:\.[\w-]+)*"), re.A)
+_USABLE_ID = re.compile(r"[!-;=?-~]{1,900}")
+
+
+class Address(NamedTuple):
+    name: str
+    spec: str
+
+    def __str__(self) -> str:
+        return f"{self.name} <{self.spec}>" if self.name else self.spec
+
+
+class Draft(Struct, frozen=True, kw_only=True):
+    subject: str
+    body: str
+    to: Address | None = None
+    sender: Address | None = None
+    references: tuple[str, ...] = ()
+
+    def eml(self) -> bytes:
+        # The library's folding encodes long ids, which breaks threading, and drops the quotes from long names.
+        message = EmailMessage(SMTP.clone(refold_source="none"))
+        for name, value in self._headers().items():
+            if isinstance(value, Address):
+                message.set_raw(name, formataddr(value))
+            else:
+                message[name] = value
+        if ids := [f"<{found}>" for found in self.references if _USABLE_ID.fullmatch(found) and "=?" not in found]:
+            message.set_raw("In-Reply-To", ids[-1])
+            message.set_raw("References", "\n ".join(ids))
+        message["X-Unsent"] = "1"
+        message["X-Mozilla-Draft-Info"] = "internal/draft; deliveryformat=0"
+        body = printable(self.body)
+        message.set_content(body, charset="utf-8", cte="7bit" if body.isascii() else "8bit")
+        return message.as_bytes()
+
+    def text(self) -> str:
+        return "".join(f"{name}: {value}\n" for name, value in self._headers().items()) + "\n" + printable(self.body)
+
+    def _headers(self) -> dict[str, Address | str]:
+        headers: dict[str, Address | str | None] = {
+            "From": self.sender,
+            "To": self.to,
+            "Subject": header_words(self.subject),
+        }
+        return {name: value for name, value in headers.items() if value is not None}
+
+
+def header_words(text: str) -> str:
+    # The library decodes "=?utf-8?q?=0A?=" in what it is given, which would let a title start a new header.
+    return one_line(text).replace("=?", "= ?")
+
+
+def address(text: str | None, cited_at: Place) -> Address | None:
+    """One mailbox, written as `dev@example.org` or `Name <dev@example.org>`."""
+    if not text:
+        return None
+    match = _MAILBOX.fullmatch(text.strip()) if len(text.encode()) < 400 else None
+    if not match or re.search(r"\.\.|^\.|\.@", spec := match[3] or match[4]):
+        hint = "Give one address, as dev@example.org or Name <name@example.org>. Lists frown on cross-posting."
+        raise InputError.at(cited_at, f"{shortened(text, 80)} is not a mail address.", hint)
+    return Address(header_words(match[1] or match[2] or ""), spec)
+
+
+def refuse_long_lines(body: str, cited_at: Place) -> None:
+    for line in body.split("\n"):
+        if len(line.encode()) > LINE_BYTES:
+            message = f"A line of the mail cannot be wrapped to the limit of {LINE_BYTES} bytes: {line[:40]}..."
+            raise InputError.at(cited_at, message, "Shorten that link, word or line of code.")
