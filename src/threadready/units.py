@@ -56,7 +56,7 @@ _BYTES = {
     "TB tb terabyte": "1e12",
     **{f"{prefix}ib": str(1024**power) for power, prefix in enumerate("kmgt", 1)},
 }
-_ONES = {PERCENT: {"% percent pct": "1/100"}, RATIO: {"x × speedup": "1"}}
+_ONES = {PERCENT: {"% percent pct": "1/100", "fraction": "1"}, RATIO: {"x × speedup": "1"}}
 _SIMPLE = {
     name: Unit(dimension, scale)
     for dimension, table in {TIME: _SECONDS, SIZE: _BYTES, **_ONES}.items()
@@ -149,12 +149,12 @@ _QUANTITY = re.compile(
     rf"(?:[\s-]?(?P<unit>%|[x×](?!\w|\s\d)|(?![x×]\s\d)(?:{_WORD}|(?=/))(?:(?:/|\sper\s){_WORD})?(?!\w)))?(?!\w|(?<=\d)×\d)"
 )
 _RANGE = re.compile(r"\s?(?:[-–]|to|±)\s?")
-_DECADE = re.compile(r"(?:19|20)\d0s")
+_NO_FIGURE = re.compile(r"(?:19|20)\d0s|\d+-bit")
 
 
 def find_quantities(text: str) -> Iterator[Quantity]:
     """Each number in `text`, with the word after it as its unit. Both ends of "10–20 ms" get the unit."""
-    matches = [match for match in _QUANTITY.finditer(text) if not _DECADE.fullmatch(match[0])]
+    matches = [match for match in _QUANTITY.finditer(text) if not _NO_FIGURE.fullmatch(match[0])]
     for match, following in zip(matches, [*matches[1:], None], strict=False):
         unit, shown = match["unit"] or "", match[0]
         if following and following["unit"] and _RANGE.fullmatch(text, match.end("digits"), following.start()):

@@ -19,7 +19,7 @@ COMPARE: dict[str, Callable[[Fraction, Fraction], bool]] = {
     ">=": operator.ge,
 }
 _SPELLINGS = {
-    "<=": "<=|≤|at most|no more than|within|up to",
+    "<=": "<=|≤|at most|no more than|within",
     ">=": ">=|≥|at least|no less than",
     "<": "<|under|below|less than",
     ">": ">|over|above|more than",
