@@ -1,6 +1,6 @@
 """What the product has to say about a file, and the error that carries it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Literal, NamedTuple, Self
 
@@ -26,10 +26,15 @@ class Finding(Struct, frozen=True):
     severity: Literal["error", "warning"] = "error"
     proposal: str | None = None
     check: str | None = None
+    blocks: bool = False
 
     @property
     def place(self) -> Place:
         return Place(self.path, self.line)
+
+    @property
+    def stops_the_mail(self) -> bool:
+        return self.severity == "error" or self.blocks
 
 
 def error(rule: str, place: Place, message: str, hint: str) -> Finding:
@@ -38,6 +43,11 @@ def error(rule: str, place: Place, message: str, hint: str) -> Finding:
 
 def warning(rule: str, place: Place, message: str, hint: str) -> Finding:
     return Finding(rule, place.path, place.line, message, hint, "warning")
+
+
+def blocker(rule: str, place: Place, message: str, hint: str) -> Finding:
+    """A warning while the proposal is being written, and an error in `check-ready`."""
+    return Finding(rule, place.path, place.line, message, hint, "warning", blocks=True)
 
 
 class InputError(Exception):
@@ -74,3 +84,21 @@ class InputErrors:
     def raise_any(self) -> None:
         if self.findings:
             raise InputError(self.findings)
+
+
+def did_you_mean(given: str, choices: Collection[str]) -> str:
+    """A next step for a name that is not among `choices`."""
+    from difflib import get_close_matches
+
+    if close := get_close_matches(given[:100], list(choices), 1):
+        return f"Did you mean `{close[0]}`?"
+    return f"Use one of: {some(choices, 12)}." if choices else "Correct or remove it."
+
+
+def some(names: Collection[str], most: int = 5) -> str:
+    shown = list(names)[:most]
+    return ", ".join(shown) + (f" and {len(names) - most} more" if len(names) > most else "")
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"

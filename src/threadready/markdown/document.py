@@ -40,9 +40,12 @@ class Section(NamedTuple):
 
 
 class Document:
-    def __init__(self, path: str, data: bytes) -> None:
-        """`data` is the file as saved, with any BOM and CRLF, so that offsets serve for rewriting it."""
-        self.path, self.data = path, data
+    def __init__(self, path: str, data: bytes, first_line: int = 1) -> None:
+        """`data` is the file as saved, with any BOM and CRLF, so that offsets serve for rewriting it.
+
+        `first_line` places Markdown that stands inside another file, such as a register's answer.
+        """
+        self.path, self.data, self.first_line = path, data, first_line
         self.text = decode(data, path)
 
     @cached_property
@@ -89,7 +92,7 @@ class Document:
         return [0, *(match.end() for match in re.finditer(b"\n", self.data))]
 
     def place(self, offset: int) -> Place:
-        return Place(self.path, bisect_right(self._line_starts, offset))
+        return Place(self.path, bisect_right(self._line_starts, offset) + self.first_line - 1)
 
     def source(self, start: int, end: int) -> str:
         return self.data[start:end].decode()

@@ -1,0 +1,3 @@
+from threadready.cli import main
+
+main(prog_name="threadready")

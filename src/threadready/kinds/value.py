@@ -1,0 +1,100 @@
+"""`value`: what the documents state equals a value in the implementation."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct, field
+
+from threadready.findings import Finding, InputError, Place, error, some
+from threadready.kinds.base import Case, GroupPattern, Kind, Words
+from threadready.load.keyed import value_at
+from threadready.load.yamlfile import SettingError
+from threadready.markdown.document import Document
+from threadready.markdown.outline import HTML_COMMENT
+from threadready.patterns import find_all
+from threadready.repository.tree import NothingToJudgeError, Tree
+
+# What `\S*` takes in along with a value in running Markdown.
+_TRIM = "`*_\"'.,;:() \t\r\n"
+
+
+class Actual(Struct, frozen=True):
+    value: str
+
+
+class Value(Kind, frozen=True, kw_only=True, tag="value"):
+    stated: GroupPattern
+    section: Words | None = None
+    source: Words | None = None
+    pattern: GroupPattern | None = None
+    in_: tuple[Words, ...] = field(name="in", default=())
+    except_: tuple[Words, ...] = field(name="except", default=())
+
+    Facts = Actual
+    observed_settings = ("source", "pattern", "in_", "except_")
+
+    def __post_init__(self) -> None:
+        if bool(self.source) == bool(self.pattern) or bool(self.pattern) != bool(self.in_):
+            raise SettingError("`value` needs either `source`, or `pattern` with `in`.", "Give one of the two.")
+        if self.source and not all(self.source.partition("#")):
+            raise SettingError(
+                "`source` needs a file and a key.", "Write it as pyproject.toml#project.version.", "source"
+            )
+
+    @property
+    def origin(self) -> str:
+        return self.source or ", ".join(self.in_)
+
+    def observe(self, tree: Tree) -> Actual:
+        if self.source:
+            path, _, key = self.source.partition("#")
+            try:
+                return Actual(value_at(tree.read(path, "source"), path, key))
+            except InputError as failure:
+                raise NothingToJudgeError(failure.findings[0].message, failure.findings[0].hint, "source") from None
+        texts = map(tree.text, tree.files(self.in_, self.except_))
+        values = sorted({match[1] for text in texts for match in find_all(self.pattern or "", text) if match[1]})
+        if len(values) != 1:
+            found = f"different values ({some(values)})" if values else "nothing"
+            message = f"`{self.pattern}` finds {found} in {self.origin}."
+            raise NothingToJudgeError(message, "Change the pattern or `in`, so that it finds one value.", "pattern")
+        return Actual(values[0])
+
+    def gist(self, facts: Actual) -> dict[str, str]:
+        return {self.origin: facts.value}
+
+    def judge(self, facts: Actual, case: Case) -> Iterator[Finding]:
+        for place, stated in self.statements(case):
+            if stated.removeprefix("v") != facts.value.strip(_TRIM).removeprefix("v"):
+                message = f"This states {stated}, and {self.origin} has {facts.value}."
+                yield error(
+                    "value-differs", place, message, f"Write {facts.value}, or pin the commit that it describes."
+                )
+
+    def statements(self, case: Case) -> list[tuple[Place, str]]:
+        if self.section:
+            document, section = case.section(self.section)
+            found = list(self._statements(document, section.start, section.end))
+        else:
+            found = [each for text in case.papers.texts for each in self._statements(text, 0, len(text.data))]
+        if not found:
+            hint = "State the value in the document, or correct the pattern."
+            raise NothingToJudgeError(f"Nothing in the documents matches `{self.stated}`.", hint, "stated")
+        return found
+
+    def _statements(self, document: Document, start: int, end: int) -> Iterator[tuple[Place, str]]:
+        """Matches in the Markdown as typed, then in passages where markup or wrapping hid one."""
+        source = document.source(start, end)
+        visible = HTML_COMMENT.sub(lambda comment: " " * len(comment[0].encode()), source).replace("\r\n", "\n\n")
+        matched = []
+        for match in find_all(self.stated, visible):
+            offset = start + len(visible[: match.start(1)].encode())
+            if match[1] and not document.is_generated(offset):
+                matched.append(offset)
+                yield document.place(offset), match[1].strip(_TRIM)
+        for passage in document.written_passages:
+            if start <= passage.start < end and not any(passage.start <= offset < passage.end for offset in matched):
+                for match in filter(lambda match: match[1], find_all(self.stated, passage.text)):
+                    yield document.place(passage.run_at(match.start(1)).start), match[1].strip(_TRIM)
+
+    def summary(self, facts: Actual) -> str:
+        return f"{facts.value}, as in {self.origin}"

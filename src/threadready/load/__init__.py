@@ -1,0 +1,1 @@
+"""Reading the workspace's files into typed values that know their lines."""

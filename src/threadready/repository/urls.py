@@ -1,0 +1,32 @@
+"""Repository addresses, kept free of credentials."""
+
+import re
+from urllib.parse import quote
+
+_SCP_LIKE = re.compile(r"(?:[^/\s]+@)?([\w.-]{2,}):(?!//)(.*)")
+
+
+def is_url(location: str) -> bool:
+    return "://" in location or bool(_SCP_LIKE.fullmatch(location))
+
+
+def redacted(text: str) -> str:
+    """`text` without the user, password and query of any URL in it."""
+    return re.sub(r"(://[^\s?]*)\?[^\s'\"]*", r"\1", re.sub(r"(?<=://)\S*@|[^\s/:@]+:[^\s/@]+@", "", text))
+
+
+def web_url(location: str) -> str | None:
+    """Where a browser finds the repository with this clone address."""
+    location = redacted(location)
+    if match := re.fullmatch(r"(https?://.+)|(?:ssh|git)://([^/:]+)(?::\d+)?/(.+)", location):
+        address = match[1] or f"https://{match[2]}/{match[3]}"
+    elif match := _SCP_LIKE.fullmatch(location):
+        address = f"https://{match[1]}/{match[2]}"
+    else:
+        return None
+    return address.rstrip("/").removesuffix(".git")
+
+
+def permalink(web: str, commit: str, path: str = "") -> str:
+    """In the form that GitHub and GitLab both serve."""
+    return f"{web}/blob/{commit}/{quote(path)}" if path else f"{web}/tree/{commit}"

@@ -1,0 +1,94 @@
+"""A folder with `checklist/`, and the repositories that its proposals read."""
+
+import os
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from threadready.files import inside, read_bytes
+from threadready.findings import InputError, Place, did_you_mean
+from threadready.load.yamlfile import YamlFile
+from threadready.load.yamlnodes import plain
+from threadready.patterns import clean_path, glob_matches, literal_prefix
+from threadready.repository.history import History
+from threadready.repository.objects import Repository, work_tree_above
+
+_OWN_FOLDERS = ("checklist/", "register/")
+
+
+class Workspace:
+    """Remembers what it has read of git, so make a new one to see later commits."""
+
+    def __init__(self, root: Path, implementation: Path | None = None) -> None:
+        """`implementation` stands in for the repository that each checklist names."""
+        self.root, self.implementation = root.resolve(), implementation
+        self._repositories: dict[Path, Repository] = {}
+
+    @classmethod
+    def find(cls, start: Path, implementation: Path | None = None) -> Self:
+        """The workspace at or above `start`."""
+        start = start.resolve()
+        for folder in (start, *start.parents):
+            if (folder / "checklist").is_dir():
+                return cls(folder, implementation)
+        hint = "Run `threadready init` to start one, or give -C DIR. `threadready check FILE.md` needs none."
+        raise InputError.at(Place("checklist"), f"There is no workspace: {start} has no checklist/ folder.", hint)
+
+    @cached_property
+    def checklists(self) -> dict[str, str]:
+        """The path of each proposal's checklist, by id."""
+        found: dict[str, str] = {}
+        for name in sorted(os.listdir(inside(self.root, "checklist", Place("checklist")))):  # noqa: PTH208
+            proposal_id, _, suffix = name.rpartition(".")
+            if suffix.lower() in ("yml", "yaml") and not name.startswith("."):
+                if proposal_id in found:
+                    message = f"{found[proposal_id]} has the same id."
+                    raise InputError.at(Place(f"checklist/{name}"), message, "Remove or rename one.")
+                found[proposal_id] = f"checklist/{name}"
+        return found
+
+    def checklist_path(self, proposal_id: str) -> str:
+        if proposal_id not in self.checklists:
+            hint = did_you_mean(proposal_id, self.checklists)
+            raise InputError.at(Place("checklist"), f"There is no proposal `{proposal_id}`.", hint)
+        return self.checklists[proposal_id]
+
+    def repository(self, folder: Path) -> Repository:
+        return self._repositories.setdefault(folder, Repository(folder))
+
+    @cached_property
+    def history(self) -> History | None:
+        top = work_tree_above(self.root)
+        return History(self.repository(top), self.root) if top else None
+
+    @cached_property
+    def _named_files(self) -> tuple[frozenset[str], tuple[str, ...]]:
+        """The paths and the globs that any checklist names. A broken one names none, and is reported elsewhere."""
+        named: list[object] = []
+        for path in self.checklists.values():
+            with suppress(InputError):
+                file = YamlFile(path, read_bytes(inside(self.root, path, Place(path)), path))
+                evidence = plain(file.node("evidence"))
+                keys = (("design",), ("companions",), ("register",), ("announce", "template"))
+                for value in (
+                    *(plain(file.node(*key)) for key in keys),
+                    *(evidence.values() if isinstance(evidence, dict) else ()),
+                ):
+                    named += value if isinstance(value, list) else [value]
+        paths = {clean_path(path) for path in named if isinstance(path, str)}
+        return frozenset(paths), tuple(path for path in paths if literal_prefix(path) != path)
+
+    def is_paperwork(self, path: str) -> bool:
+        """Whether a file of the workspace belongs to some proposal, and so is no part of an implementation beside it."""
+        paths, globs = self._named_files
+        if path in paths or path.startswith(_OWN_FOLDERS) or path.endswith(".chart.svg"):
+            return True
+        in_named_folder = any(path[:end] in paths for end, character in enumerate(path) if character == "/")
+        return in_named_folder or any(
+            path.startswith(literal_prefix(glob)) and glob_matches(glob, path) for glob in globs
+        )
+
+    def close(self) -> None:
+        for repository in self._repositories.values():
+            repository.close()
