@@ -1,0 +1,109 @@
+"""A clause's phrases beside those of its restatement, and the differences found between them."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+from threadready.clauses.constitution import Clause
+from threadready.clauses.matching import Sentence, Weights
+from threadready.clauses.phrases import Phrase
+from threadready.clauses.words import plain
+from threadready.findings import Place
+
+# The likeness from which a phrase counts as a copy, where any changed word was changed on purpose.
+COPY = 0.75
+
+Change = Literal["clause", "item", "identifier", "figure", "bound", "force", "negation", "hedge"]
+
+
+class Difference(Struct, frozen=True):
+    """`term` is what the clause has or, for a hedge or a negation, what the restatement adds.
+
+    `instead` is what the restatement has in its place. `quote` is the restatement's phrase, where one comes near.
+    """
+
+    change: Change
+    term: str
+    instead: str = ""
+    quote: str = ""
+    place: Place | None = None
+
+    @property
+    def waivable_as(self) -> str:
+        """A waiver for leaving a term out must not cover a wrong one, so that has to be named itself."""
+        return self.instead or self.term
+
+
+class Side:
+    """One phrase, of the clause or of the restatement. Only the restatement's have text."""
+
+    def __init__(self, phrase: Phrase, sentence: int, text: str = "", origin: Sentence | None = None) -> None:
+        self.phrase, self.sentence, self.text, self.origin = phrase, sentence, text, origin
+        self.words, self.said, self.is_label = phrase.words, phrase.said, phrase.role == "label"
+        self.siblings: list[Side] = []
+        self.sentence_words: frozenset[str] = frozenset()
+
+    def said_in_sentence(self, expressions: frozenset[str]) -> list[str]:
+        return [mark for side in self.siblings for mark in side.said(expressions)]
+
+    def differs(self, change: Change, term: str, instead: str = "") -> Difference:
+        return Difference(change, term, instead, plain(self.text), self.origin and self.origin.place(self.text))
+
+
+class Comparison:
+    def __init__(self, clause: Clause, sentences: list[Sentence]) -> None:
+        self.source = _with_siblings(Side(phrase, phrase.sentence) for phrase in clause.phrases)
+        self.restated = _with_siblings(
+            Side(reading.phrase, number, reading.text, sentence)
+            for number, sentence in enumerate(sentences)
+            for reading in sentence.readings
+        )
+        self.text = " ".join(sentence.text for sentence in sentences)
+        self.start = sentences[0].place()
+        self.weights = Weights(side.words for side in self.source)
+        self.source_words = frozenset(self.weights)
+        self.restated_words = frozenset().union(*(side.words for side in self.restated))
+
+    def cover(self, whole: Side, other: Side) -> float:
+        """The share of one phrase's words that another has."""
+        return self.weights.share(whole.words, other.words)
+
+    def likeness(self, one: Side, other: Side) -> float:
+        """How far each has the other's words: 1 for a copy."""
+        return len(one.words & other.words) / max(len(one.words), len(other.words), 1)
+
+    def follows(self, side: Side, source: Side) -> bool:
+        """Whether a phrase of the restatement keeps close to one of the clause, and is no remark of the author's."""
+        is_related = len(side.words & source.words) >= min(2, len(source.words) or 2)
+        return is_related and max(self.cover(source, side), self.cover(side, source)) >= 0.5
+
+    def nearest(self, side: Side, others: list[Side]) -> Side:
+        """The phrase of `others` that shares most with `side`. Their sentences settle a tie."""
+        return max(others, key=lambda other: self._closeness(side, other))
+
+    def _closeness(self, side: Side, other: Side) -> tuple[float, bool, bool, float, float]:
+        context = self.weights.of(side.sentence_words & other.sentence_words)
+        shared = self.weights.of(side.words & other.words)
+        is_copy = side.words == other.words and side.phrase.force == other.phrase.force
+        is_twin = is_copy and side.sentence_words == other.sentence_words
+        return shared, is_twin, side.is_label == other.is_label, context, self.likeness(side, other)
+
+    def lacks(self, source: Side, change: Change, term: str, instead: str = "") -> Difference:
+        """A difference, placed at the sentence that comes nearest to `source`, or at the start where none does."""
+        home = self.nearest(source, self.restated)
+        if self.cover(source, home) >= 0.3:
+            return home.differs(change, term, instead)
+        return Difference(change, term, instead, "", self.start)
+
+
+def _with_siblings(sides: Iterable[Side]) -> list[Side]:
+    sentences: dict[int, list[Side]] = defaultdict(list)
+    for side in sides:
+        sentences[side.sentence].append(side)
+    for siblings in sentences.values():
+        words = frozenset().union(*(side.words for side in siblings))
+        for side in siblings:
+            side.siblings, side.sentence_words = siblings, words
+    return [side for siblings in sentences.values() for side in siblings]

@@ -1,0 +1,25 @@
+"""Everything by which a restatement differs from its clause."""
+
+from threadready.clauses import addition_rules, force_rules, term_rules
+from threadready.clauses.comparison import Comparison, Difference
+from threadready.clauses.constitution import Clause
+from threadready.clauses.matching import Sentence
+
+_RULES = (
+    term_rules.lost_items,
+    term_rules.changed_identifiers,
+    term_rules.changed_names,
+    term_rules.changed_figures,
+    force_rules.lost_force,
+    force_rules.lost_guarantees,
+    addition_rules.flipped,
+    addition_rules.added_hedges,
+    addition_rules.added_exceptions,
+)
+
+
+def find_differences(clause: Clause, sentences: list[Sentence]) -> list[Difference]:
+    if not sentences:
+        return [Difference("clause", clause.label)]
+    pair = Comparison(clause, sentences)
+    return list(dict.fromkeys(difference for rule in _RULES for difference in rule(pair)))
