@@ -12,8 +12,12 @@ LONG_URL = "https://docs.example.org/document/d/" + "1aB_c-" * 14 + "/edit?usp=s
 MEANINGS = {"§8.4": "https://example.org/d#84-size", "O3": "O3: Why an outbox?"}
 
 
+def explain(passage):
+    return [(passage.prose.index(name) + len(name), note) for name, note in MEANINGS.items() if name in passage.prose]
+
+
 def plain(markdown):
-    notes = Notes(lambda url: url if "://" in url else None, MEANINGS.get)
+    notes = Notes(lambda url: url if "://" in url else None, explain)
     return plain_text(Document("docs/a.md", markdown.encode()), notes).removesuffix("\n")
 
 

@@ -16,8 +16,8 @@ def test_values_are_text_and_local_names_are_allowed():
 @pytest.mark.parametrize(
     ("source", "complaint"),
     [
-        ("\n{{ titel }}", "mail.j2:2: .* titel is undefined. Did you mean title?"),
-        ("{% if false %}\n{{ later }}{% endif %}", "mail.j2:2: .* later is undefined"),
+        ("\n{{ titel }}", "mail.j2:2: .* `titel` is undefined. Did you mean `title`"),
+        ("{% if false %}\n{{ later }}{% endif %}", "mail.j2:2: .* `later` is undefined"),
         ("\n\n{{ title.colour }}", "mail.j2:3: .* no attribute 'colour'"),
         ("\n{% if %}", "mail.j2:2: The template fails"),
         ("{{ 1 / 0 }}", "division by zero"),

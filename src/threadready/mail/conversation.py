@@ -55,8 +55,7 @@ def converse(messages: list[Message], seen: list[str], authors: Collection[str])
     """`messages` are `in_order`. Those `seen` keep their numbers. `authors` holds names and addresses."""
     keys = dict.fromkeys([*seen, *(message.key for message in messages)])
     numbers = {key: number for number, key in enumerate(keys, 1)}
-    known = {_identity(author) for author in authors} - {""}
-    known |= {_identity(sent.sender.address) for sent in messages if _identity(sent.sender.name) in known} - {""}
+    authors = {*authors, *(message.sender.address for message in messages if is_by(message, authors))}
     posts: dict[int, Post] = {}
     first_said: dict[int, int] = {}
     written: set[int] = set()
@@ -68,7 +67,7 @@ def converse(messages: list[Message], seen: list[str], authors: Collection[str])
             message,
             paragraphs=own_paragraphs(message.text, written, has_parent=parent in posts),
             parent=parent,
-            by_author=not known.isdisjoint(map(_identity, message.sender)),
+            by_author=is_by(message, authors),
             is_new=number > len(seen),
         )
         if post.by_author and parent in posts and not posts[parent].by_author:
@@ -78,6 +77,10 @@ def converse(messages: list[Message], seen: list[str], authors: Collection[str])
         for run in runs(" ".join(post.paragraphs)):
             first_said.setdefault(run, number)
     return list(posts.values())
+
+
+def is_by(message: Message, authors: Collection[str]) -> bool:
+    return bool(set(map(_identity, message.sender)).intersection(map(_identity, authors)) - {""})
 
 
 def _identity(name: str) -> str:

@@ -1,17 +1,21 @@
 """A draft, as a file that a mail client opens and as text for pasting."""
 
 import re
+from collections.abc import Sequence
 from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import formataddr
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from threadready.findings import InputError, Place
-from threadready.mail.wording import one_line, printable, shortened
+from threadready.mail.wording import one_line, printable, shortened, typed
+from threadready.mail.wrap import WIDTH, hang, wrap
 
 LINE_BYTES = 998
+_REASON_CHARACTERS = 500
 _MAILBOX = re.compile(r'(?:(?:"([^"]*)"|([^"<>@]*?))\s*<({0})>|({0}))'.format(r"[\w.+=%'-]+@[\w-]+(?:\.[\w-]+)*"), re.A)
 _USABLE_ID = re.compile(r"[!-;=?-~]{1,900}")
 
@@ -58,6 +62,14 @@ class Draft(Struct, frozen=True, kw_only=True):
             "Subject": header_words(self.subject),
         }
         return {name: value for name, value in headers.items() if value is not None}
+
+
+def held(draft: Draft, reasons: Sequence[str]) -> Draft:
+    """The draft made hard to send by accident."""
+    items = (wrap(typed(shortened(reason.replace("`", ""), _REASON_CHARACTERS)), WIDTH - 2) for reason in reasons)
+    lines = ["NOT READY. Do not send this yet:", "", *(line for item in items for line in hang("- ", item))]
+    body = "\n".join([*lines, "", "=" * WIDTH, "", draft.body])
+    return replace(draft, subject=f"[NOT READY] {draft.subject}", body=body, to=None)
 
 
 def header_words(text: str) -> str:

@@ -3,9 +3,11 @@
 import posixpath
 import re
 from itertools import takewhile
+from urllib.parse import quote
 
 from threadready.markdown.document import Document, Section
 from threadready.markdown.tree import Node
+from threadready.rules.links import MARKDOWN_SUFFIXES, target_of
 
 OPENING_WORDS = 120
 
@@ -14,39 +16,54 @@ _PROBLEM = re.compile(r"(?:the )?(?:motivation|problem|introduction|background|c
 _ASKS = re.compile(r"(?:the |our )?asks?\b.*|what (?:we(?: are|'re|’re)?|i(?: am)?|this \w+) ask.*|feedback .*", re.I)
 
 
-def excerpt(document: Document, blocks: list[Node]) -> str:
-    """The source of `blocks`, less what it needs from the rest of the file: link definitions, footnotes and anchors."""
+def excerpt(document: Document, blocks: list[Node], design_path: str = "") -> str:
+    """The source of `blocks`, with their footnotes, and links that work beside the design document."""
+    beside = design_path or document.path
     pieces = []
     for block in blocks:
         line_start = document.data.rfind(b"\n", 0, block.start) + 1
         indent = document.source(line_start, block.start)
         if block.kind != "FootnoteDefinition":
-            pieces.append((indent if indent.isspace() else "") + _source(document, block, block.start, block.end))
+            pieces.append(
+                (indent if indent.isspace() else "") + _source(document, block.children, block.start, block.end, beside)
+            )
     cited = {str(mark.value).casefold() for block in blocks for mark in block.walk("FootnoteReference")}
     notes = (note for note in document.root.walk("FootnoteDefinition") if str(note.value).casefold() in cited)
-    pieces += [_source(document, note, note.start, note.end) for note in notes]
+    pieces += [_source(document, note.children, note.start, note.end, beside) for note in notes]
     return "\n\n".join(piece.replace("\r\n", "\n").rstrip() for piece in pieces)
 
 
-def _source(document: Document, node: Node, start: int, end: int) -> str:
+def _source(document: Document, nodes: list[Node], start: int, end: int, beside: str) -> str:
     pieces = []
-    for child in (child for child in node.children if child.kind != "TaskListMarker"):
-        pieces += [document.source(start, max(start, child.start)), _standing_alone(document, child)]
+    for child in (child for child in nodes if child.kind != "TaskListMarker"):
+        pieces += [document.source(start, max(start, child.start)), _standing_alone(document, child, beside)]
         # The parser leaves the "[]" of a collapsed reference outside the link.
         is_collapsed = child.kind in ("Link", "Image") and child.value["link_type"] == "Collapsed"
         start = child.end + 2 * (is_collapsed and document.data[child.end : child.end + 2] == b"[]")
     return "".join(pieces) + document.source(start, max(start, end))
 
 
-def _standing_alone(document: Document, node: Node) -> str:
+def _standing_alone(document: Document, node: Node, beside: str) -> str:
     if node.kind not in ("Link", "Image") or node.value["link_type"] in ("Autolink", "Email"):
-        return _source(document, node, node.start, node.end)
-    url = node.value["dest_url"]
-    if url.startswith("#"):
-        url = posixpath.basename(document.path) + url
-    words = _source(document, node, node.children[0].start, node.children[-1].end) if node.children else ""
+        return _source(document, node.children, node.start, node.end, beside)
+    url = _rebased(node.value["dest_url"], document, beside)
+    inner = node.children
+    words = _source(document, inner, inner[0].start, inner[-1].end, beside) if inner else ""
     destination = re.sub(r"[\\<>]", r"\\\g<0>", url)
     return f"{'!' * (node.kind == 'Image')}[{words}](<{destination}>)"
+
+
+def _rebased(url: str, document: Document, beside: str) -> str:
+    if not (target := target_of(url, document.path)) or url.startswith("/"):
+        return url
+    # In the register, a bare anchor means the design document's.
+    path = beside if target[0] == document.path and not document.path.lower().endswith(MARKDOWN_SUFFIXES) else target[0]
+    _, mark, fragment = url.partition("#")
+    return relative_link(path, beside) + mark + fragment
+
+
+def relative_link(path: str, beside: str) -> str:
+    return quote(posixpath.relpath(path, posixpath.dirname(beside) or "."))
 
 
 def opening(blocks: list[Node], paragraphs: int) -> list[Node]:

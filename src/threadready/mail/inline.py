@@ -1,13 +1,16 @@
 """A run of Markdown inlines as plain text, with its links turned into numbered notes."""
 
 import re
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable, Iterable
-from itertools import groupby
+from itertools import accumulate, groupby
 from urllib.parse import quote
 
 from threadready.mail.wording import typed
-from threadready.mail.wrap import GLUE, URL
+from threadready.mail.wrap import GLUE, URL, WIDTH, hang, wrap
 from threadready.markdown.document import Document
+from threadready.markdown.passages import Passage
 from threadready.markdown.tree import Node
 
 _TAGS = re.compile(
@@ -15,18 +18,20 @@ _TAGS = re.compile(
     r"[\s/>]"
 )
 _IN_URL = re.compile(r"://\S*$")
-_REFERENCE = re.compile(rf"{URL.pattern}|(§§?)\s?(\d+(?:\.\d+)*|[A-Z](?:\.\d+)+)|\b[A-Z]+-?\d+\b")
+_SECTION_SIGN = re.compile(r"(§§?)\s?(?=\w)")
 _GREETING = 32
 
 
 class Notes:
     """The numbered list at the foot of a mail.
 
-    `locate` gives a link's web address, and `explain` what a reference such as `§8.4` or `O3` stands for. Either gives
-    None where there is nothing to tell the reader.
+    `locate` gives a link's web address, where it has one. `explain` gives a note for each reference in a passage, such
+    as `§8.4` or `O3`, with the index where the reference ends.
     """
 
-    def __init__(self, locate: Callable[[str], str | None], explain: Callable[[str], str | None]) -> None:
+    def __init__(
+        self, locate: Callable[[str], str | None], explain: Callable[[Passage], Iterable[tuple[int, str]]]
+    ) -> None:
         self.locate, self.explain = locate, explain
         self.numbers: dict[str, int] = {}
 
@@ -34,11 +39,14 @@ class Notes:
         return f"{GLUE}[{self.numbers.setdefault(note, len(self.numbers) + 1)}]" if note else ""
 
     def address(self, link: str) -> str | None:
-        url = self.locate(link)
+        url = self.locate(link) if link else None
         return url and quote(url, safe="%/:?#[]@!$&'()*+,;=")
 
     def cite(self, link: str) -> str:
         return self.add(self.address(link))
+
+    def lines(self) -> list[str]:
+        return [line for note, number in self.numbers.items() for line in hang(f"[{number}] ", wrap(note, WIDTH - 5))]
 
 
 class Inlines:
@@ -46,13 +54,21 @@ class Inlines:
         self.document, self.notes = document, notes
         self.footnotes = {str(node.value).casefold(): node for node in document.root.walk("FootnoteDefinition")}
         self.in_note = False
+        self.explained: dict[int, list[tuple[int, str]]] = defaultdict(list)
+        for passage in document.passages:
+            starts = [0, *accumulate(len(run.text) for run in passage.runs)]
+            for end, note in notes.explain(passage):
+                at = bisect_left(starts, end) - 1
+                if passage.runs[at].link is None:
+                    self.explained[passage.runs[at].start].append((end - starts[at], note))
 
     def text(self, nodes: Iterable[Node], *, in_link: bool = False) -> str:
         lines = [""]
         breaks: list[str] = []
         for is_text, group in groupby(nodes, key=lambda node: node.kind == "Text"):
             if is_text:
-                lines[-1] += self._words("".join(node.value for node in group), lines[-1], in_link)
+                opens = not (in_link or lines[-1]) and (len(lines) == 1 or lines[-2].endswith((".", "?", "!")))
+                lines[-1] += _spelt_out("".join(map(self._annotated, group)), opens_sentence=opens)
                 continue
             for node in group:
                 if node.kind in ("SoftBreak", "HardBreak"):
@@ -63,18 +79,12 @@ class Inlines:
         joints = [_joint(kind, lines[at], lines[at + 1], at == 0) for at, kind in enumerate(breaks)]
         return "".join(line + joint for line, joint in zip(lines, [*joints, ""], strict=True))
 
-    def _words(self, text: str, before: str, in_link: bool) -> str:
-        def spelt(match: re.Match[str]) -> str:
-            if "://" in match[0]:
-                return match[0]
-            note = "" if in_link else self.notes.add(self.notes.explain(f"§{match[2]}" if match[1] else match[0]))
-            if not match[1]:
-                return match[0] + note
-            opens = re.search(r"[.?!]\s+$", text[max(0, match.start() - 8) : match.start()])
-            word = "Section" if opens or not (match.start() or before or in_link) else "section"
-            return f"{word}{'s' * (len(match[1]) - 1)}{GLUE}{match[2]}{note}"
-
-        return typed(_REFERENCE.sub(spelt, text))
+    def _annotated(self, node: Node) -> str:
+        pieces, written = [], 0
+        for index, note in self.explained[node.start]:
+            pieces += [node.value[written:index], self.notes.add(note)]
+            written = index
+        return "".join([*pieces, node.value[written:]])
 
     def _marked(self, node: Node, before: str, in_link: bool) -> str:
         match node.kind:
@@ -136,3 +146,12 @@ def _joint(kind: str, before: str, after: str, is_first: bool) -> str:
     is_greeting = is_first and len(before) <= _GREETING and before.endswith(",") and not after[:1].islower()
     is_labelled_address = URL.search(before) and re.search(r"(?:^|: +)\S+://\S*[^\s.,;:)]$", before[-2000:])
     return "\n" if kind == "HardBreak" or is_greeting or is_labelled_address or URL.fullmatch(after) else " "
+
+
+def _spelt_out(text: str, *, opens_sentence: bool) -> str:
+    def spelt(sign: re.Match[str]) -> str:
+        before = text[max(0, sign.start() - 8) : sign.start()]
+        is_first = re.search(r"(?<!e\.g)(?<!i\.e)(?<!cf)[.?!]\s+$", before) if before else opens_sentence
+        return f"{'Section' if is_first else 'section'}{'s' * (len(sign[1]) - 1)}{GLUE}"
+
+    return typed(_SECTION_SIGN.sub(spelt, text))

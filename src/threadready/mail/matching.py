@@ -3,11 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from math import sqrt
 from typing import NamedTuple
 
-import snowballstemmer
+from Stemmer import Stemmer
 
 from threadready.mail.wrap import URL
 
@@ -33,7 +32,7 @@ _COMMON = frozenset(
     thought through to too two under until up us use used using very via want was way we well were what when where
     whether which while who whole why will with within without wonder work would yes yet you your""".split()  # noqa: SIM905
 )
-_stem = lru_cache(maxsize=50_000)(snowballstemmer.stemmer("english").stemWord)
+_stem = Stemmer("english").stemWord
 
 
 class Subject(NamedTuple):

@@ -1,6 +1,6 @@
 """A Markdown document as the wrapped plain text that a mailing list expects."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from threadready.mail.html import html_text
@@ -13,13 +13,10 @@ from threadready.markdown.tree import INLINE, Node
 _NARROWEST = 30
 
 
-def plain_text(document: Document, notes: Notes) -> str:
-    lines = _Blocks(document, notes).lines(document.root.children, WIDTH)
-    if notes.numbers:
-        lines.append("")
-    for note, number in notes.numbers.items():
-        lines += hang(f"[{number}] ", wrap(note, WIDTH - 5))
-    return "\n".join(lines) + "\n"
+def plain_text(document: Document, notes: Notes, above: Sequence[str] = ()) -> str:
+    """`above` are finished lines to open with."""
+    body = _Blocks(document, notes).lines(document.root.children, WIDTH)
+    return "\n".join(_spaced([list(above), body, notes.lines()])) + "\n"
 
 
 def _spaced(blocks: list[list[str]]) -> list[str]:

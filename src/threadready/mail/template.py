@@ -4,7 +4,6 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from difflib import get_close_matches
 from importlib.resources import files
 from traceback import walk_tb
 from types import FrameType
@@ -14,7 +13,7 @@ from jinja2 import StrictUndefined, TemplateRuntimeError, TemplateSyntaxError, m
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from threadready.findings import InputError, InputErrors, Place
+from threadready.findings import InputError, InputErrors, Place, did_you_mean
 
 MAIL_CHARACTERS = 200_000
 SECONDS = 5.0
@@ -22,10 +21,14 @@ _FRAME_NAME = "<template>"
 
 
 class Template(NamedTuple):
-    """`path` is what messages call it."""
+    """A built-in template has no file of the user's, so messages cite `fixed_line` of the checklist."""
 
     path: str
     source: str
+    fixed_line: int | None = None
+
+    def place(self, line: int) -> Place:
+        return Place(self.path, self.fixed_line or line)
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
@@ -38,8 +41,9 @@ class _Sandbox(ImmutableSandboxedEnvironment):
         return super().call_binop(context, operator, left, right)
 
 
-def built_in(name: str, cited_as: str) -> Template:
-    return Template(cited_as, (files("threadready.mail") / "templates" / f"{name}.md.j2").read_text("utf-8"))
+def built_in(name: str, cited_at: Place) -> Template:
+    source = (files("threadready.mail") / "templates" / f"{name}.md.j2").read_text("utf-8")
+    return Template(cited_at.path, source, cited_at.line)
 
 
 def render(template: Template, values: Mapping[str, object]) -> str:
@@ -57,7 +61,7 @@ def render(template: Template, values: Mapping[str, object]) -> str:
         frames = walk_tb(failure.__traceback__)
         line = [1, *(line for frame, line in frames if frame.f_code.co_filename == _FRAME_NAME)][-1]
         reason = str(failure) or type(failure).__name__
-    raise InputError.at(Place(template.path, line), f"The template fails: {str(reason).rstrip('.')}.", "Correct it.")
+    raise InputError.at(template.place(line), f"The template fails: {str(reason).rstrip('.')}.", "Correct it.")
 
 
 def _refuse_unknown_names(tree: nodes.Template, template: Template, values: Mapping[str, object]) -> None:
@@ -67,9 +71,8 @@ def _refuse_unknown_names(tree: nodes.Template, template: Template, values: Mapp
     errors = InputErrors()
     for name in tree.find_all(nodes.Name):
         if name.name in unknown:
-            close = get_close_matches(name.name, values, 1)
-            hint = f"Did you mean {close[0]}?" if close else f"A template knows {', '.join(sorted(values))}."
-            errors.add(Place(template.path, name.lineno), f"The template's name {name.name} is undefined.", hint)
+            hint = did_you_mean(name.name, values)
+            errors.add(template.place(name.lineno), f"The template's name `{name.name}` is undefined.", hint)
     errors.raise_any()
 
 

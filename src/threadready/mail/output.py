@@ -1,0 +1,33 @@
+"""Where drafts are written."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from threadready.files import inside
+from threadready.findings import InputError, Place
+from threadready.mail.draft import Draft
+from threadready.proposal import Proposal
+
+
+def output_path(root: Path, name: str) -> Path:
+    """A file under build/. A symbolic link there could have a draft written over some other file."""
+    if (path := inside(root, name, Place(name))) != root / name:
+        raise InputError.at(Place(name), f"The way to {name} is through a symbolic link.", "Remove the link.")
+    return path
+
+
+def draft_files(proposal: Proposal, draft: Draft, name: str, out: Path | None) -> dict[Path, bytes]:
+    """The .eml and the .txt under build/, or the file `out`: text where it is a .txt, else the .eml."""
+    contents = {".eml": draft.eml(), ".txt": draft.text().encode()}
+    if out is None:
+        return {output_path(proposal.root, f"build/{proposal.id}/{name}{end}"): data for end, data in contents.items()}
+    if any(out.resolve() == (proposal.root / path).resolve() for path in proposal.files):
+        raise InputError.at(Place(str(out)), f"{out} is one of the proposal's own files.", "Name another file.")
+    return {out: contents.get(out.suffix.lower(), contents[".eml"])}
+
+
+def shown(paths: Iterable[Path]) -> str:
+    """As the user would type them from here."""
+    names = (min(os.path.relpath(path), str(path.absolute()), key=len) for path in paths)
+    return " and ".join(names)

@@ -1,0 +1,124 @@
+"""What an announcement's template can draw on. Every value is Markdown."""
+
+import posixpath
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from threadready.artifacts.formats import read_file
+from threadready.artifacts.model import count_tests
+from threadready.files import inside
+from threadready.findings import Place, counted
+from threadready.gate.report import Report
+from threadready.load.register import Objection
+from threadready.mail import excerpts
+from threadready.mail.citing import register_markdown
+from threadready.mail.headers import author_names, signature_of, title_of
+from threadready.mail.wording import listed
+from threadready.markdown.escape import escape
+from threadready.patterns import clean_path
+from threadready.repository.tree import NothingToJudgeError
+
+
+class Entry(NamedTuple):
+    """The public part of a register entry. The notes are not here, so no template can reach them."""
+
+    id: str
+    question: str
+    answer: str
+    open: str
+
+
+class Evidence(NamedTuple):
+    name: str
+    summary: str
+    url: str
+
+
+class AwaitedLink:
+    """The mirror's link before the upload: false, and a visible gap where a template prints it all the same."""
+
+    GAP = "(link to come)"
+
+    def __bool__(self) -> bool:
+        return False
+
+    def __str__(self) -> str:
+        return self.GAP
+
+
+class Values:
+    """`missing` gathers the implementation's files that the template links to, and that are not there."""
+
+    def __init__(self, report: Report, commit: str | None, mirror_url: str) -> None:
+        self.report, self.proposal, self.commit, self.mirror_url = report, report.proposal, commit, mirror_url
+        self.missing: list[str] = []
+
+    def by_name(self) -> dict[str, object]:
+        proposal, design = self.proposal, self.proposal.design
+        objections = proposal.register.objections if proposal.register else ()
+        document_url = self.commit and proposal.permalink(self.commit, design.path)
+        implementation_url = self._implementation_url("")
+        # The sandbox lets a template read a method's attributes, but none that lead back to this object.
+        return {
+            "title": escape(title_of(proposal)),
+            "authors": list(map(escape, author_names(proposal))),
+            "signature": escape(signature_of(proposal)),
+            "tracking": listed([name if "://" in name else escape(name) for name in proposal.metadata.tracking]),
+            "section": self._section,
+            "summary": excerpts.summary(design),
+            "asks": excerpts.asks(design),
+            "objections": list(map(self._entry, objections)),
+            "open_questions": [self._entry(entry) for entry in objections if entry.open and not entry.resolution],
+            "evidence": list(self._evidence()),
+            "mirror_url": self.mirror_url or AwaitedLink(),
+            "document_url": document_url or escape(design.path),
+            "document_commit": _cited(self.commit, document_url),
+            "implementation_url": implementation_url,
+            "implementation_commit": _cited(self.report.observation.commit, implementation_url),
+            "implementation_link": self._implementation_link,
+        }
+
+    def _section(self, name: str | int, paragraphs: int | None = None) -> str:
+        try:
+            document, section = self.report.case.section(str(name))
+        except NothingToJudgeError as nothing:
+            raise ValueError(f"{nothing.message} {nothing.hint}") from None
+        blocks = document.blocks(section)
+        chosen = blocks if paragraphs is None else excerpts.opening(blocks, paragraphs)
+        return excerpts.excerpt(document, chosen, self.proposal.design.path)
+
+    def _entry(self, entry: Objection) -> Entry:
+        texts = (entry.question, entry.answer, entry.open)
+        return Entry(entry.id, *(register_markdown(self.proposal, text) for text in texts))
+
+    def _implementation_url(self, path: str) -> str:
+        source, commit = self.report.observation.source, self.report.observation.commit
+        return (source and commit and source.permalink(commit, path)) or ""
+
+    def _implementation_link(self, target: str) -> str:
+        name, mark, fragment = target.partition("#")
+        path, tree = clean_path(name), self.report.observation.tree
+        if tree and not any(each == path or each.startswith(f"{path}/") for each in tree.paths):
+            self.missing.append(path)
+        url = self._implementation_url(path)
+        return url and url + mark + fragment
+
+    def _evidence(self) -> Iterator[Evidence]:
+        proposal = self.proposal
+        for name in proposal.evidence:
+            if paths := proposal.evidence_files(name):
+                link = excerpts.relative_link(posixpath.commonpath(paths) or ".", proposal.design.path)
+                yield Evidence(escape(name), self._contents(paths), link)
+
+    def _contents(self, paths: list[str]) -> str:
+        artifacts = [read_file(inside(self.proposal.root, path, Place(path)), path) for path in paths]
+        counts = count_tests([test for artifact in artifacts for test in artifact.tests or ()])
+        parts = [f"{counted(counts['passed'], 'test')} passed"] if counts["tests"] else []
+        parts += [f"{counts[outcome]} {outcome}" for outcome in ("failed", "errored", "skipped") if counts[outcome]]
+        runs = sum(len(artifact.measurements or ()) for artifact in artifacts)
+        return ", ".join([*parts, *[counted(runs, "benchmark")] * bool(runs)])
+
+
+def _cited(commit: str | None, url: str | None) -> str:
+    """Short where a link beside it holds the whole id."""
+    return (commit or "")[: 12 if url else None]
