@@ -1,3 +1,5 @@
+from textwrap import dedent
+
 import pytest
 from hypothesis import settings
 from support import Repo
@@ -28,3 +30,18 @@ def workspace(tmp_path):
 @pytest.fixture
 def implementation(tmp_path):
     return Repo(tmp_path / "implementation")
+
+
+@pytest.fixture
+def propose(workspace, implementation):
+    """Commit an implementation, and a proposal `p` about it with this checklist text and design document."""
+
+    def propose(checklist, design="# Design\n", code=None, files=None):
+        implementation.commit(code or {"README.md": "An implementation.\n"})
+        head = "design: design.md\nimplementation: {repo: ../implementation}\n"
+        workspace.commit(
+            {"checklist/p.yml": head + dedent(checklist).lstrip("\n"), "design.md": design, **(files or {})}
+        )
+        return workspace
+
+    return propose

@@ -22,9 +22,10 @@ SAMPLES = CHECKOUT.parent / "shared" / "samples"
 
 def need_program(*names):
     """The first of these on PATH. Without one the test is skipped, or fails in CI."""
-    if found := next(filter(None, map(shutil.which, names)), None):
-        return found
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
+    found = next(filter(None, map(shutil.which, names)), None)
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
+    return found
 
 
 class Repo:

@@ -86,13 +86,14 @@ class InputErrors:
             raise InputError(self.findings)
 
 
-def did_you_mean(given: str, choices: Collection[str]) -> str:
+def did_you_mean(given: str, choices: Collection[str], otherwise: str = "") -> str:
     """A next step for a name that is not among `choices`."""
-    from difflib import get_close_matches
+    from rapidfuzz.distance.Indel import normalized_similarity
 
-    if close := get_close_matches(given[:100], list(choices), 1):
-        return f"Did you mean `{close[0]}`?"
-    return f"Use one of: {some(choices, 12)}." if choices else "Correct or remove it."
+    likeness, closest = max(((normalized_similarity(given[:200], name), name) for name in choices), default=(0, ""))
+    if likeness >= 0.6:
+        return f"Did you mean `{closest}`?"
+    return otherwise or (f"Use one of: {some(choices, 12)}." if choices else "Correct or remove it.")
 
 
 def some(names: Collection[str], most: int = 5) -> str:

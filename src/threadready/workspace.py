@@ -80,7 +80,7 @@ class Workspace:
         return frozenset(paths), tuple(path for path in paths if literal_prefix(path) != path)
 
     def is_paperwork(self, path: str) -> bool:
-        """Whether a file of the workspace belongs to some proposal, and so is no part of an implementation beside it."""
+        """Whether a file of the workspace belongs to a proposal, and so is no part of the code beside it."""
         paths, globs = self._named_files
         if path in paths or path.startswith(_OWN_FOLDERS) or path.endswith(".chart.svg"):
             return True

@@ -1,5 +1,6 @@
 """The `threadready` command. Each subcommand's module is imported only when it is called."""
 
+import gc
 import os
 from importlib import import_module
 from typing import Any
@@ -82,3 +83,5 @@ def main() -> None:
 
     Exit status: 0 fine, 1 errors found or not ready, 2 bad call or unreadable input.
     """
+    # A run makes many small objects and few cycles, so frequent collections only cost time.
+    gc.set_threshold(100_000)

@@ -24,7 +24,8 @@ def check(ids: tuple[str, ...], output: str, no_cache: bool) -> None:
 
     Given Markdown files or folders in place of ids, it runs the always-on rules on them, with no workspace.
     """
-    raise SystemExit(0 if _check_proposals(ids, output, gate=False) else 1)
+    fine = _check_files(ids, output) if _are_files(ids) else _check_proposals(ids, output, gate=False)
+    raise SystemExit(0 if fine else 1)
 
 
 @click.command("check-ready")
@@ -48,3 +49,38 @@ def _check_proposals(ids: tuple[str, ...], output: str, *, gate: bool) -> bool:
     else:
         echo_lines(line for report in reports for line in board(report, gate=gate))
     return all(report.ready if gate else report.is_consistent for report in reports)
+
+
+def _are_files(names: tuple[str, ...]) -> bool:
+    """An id wins over a folder of the same name, as a clone of the implementation often has."""
+    folders = [folder / "checklist" for folder in (Path.cwd(), *Path.cwd().parents)]
+    ids = [
+        name
+        for name in names
+        if any((folder / f"{name}.{suffix}").is_file() for folder in folders for suffix in ("yml", "yaml"))
+    ]
+    files = [
+        name
+        for name in names
+        if name not in ids and (Path(name).is_dir() or Path(name).suffix.lower() in (".md", ".markdown"))
+    ]
+    if files and len(files) < len(names):
+        raise click.UsageError("Give proposal ids, or Markdown files and folders, but not both.")
+    return bool(files)
+
+
+def _check_files(names: tuple[str, ...], output: str) -> bool:
+    from threadready.findings import InputError, counted
+    from threadready.gate.loose import check_files
+    from threadready.report.findings import finding_lines
+
+    files, findings, unreadable = check_files([Path(name) for name in names])
+    if unreadable:
+        raise InputError([*unreadable, *findings])
+    if output == "json":
+        echo_json({"ready": False, "findings": findings, "boxes": []})
+    else:
+        echo_lines(
+            [*finding_lines(findings), f"{counted(files, 'file')} checked, {counted(len(findings), 'finding')}."]
+        )
+    return all(finding.severity != "error" for finding in findings)

@@ -19,7 +19,7 @@ def sync(ids: tuple[str, ...]) -> None:
     """Rewrite the generated regions and linked figures of the documents. The rest stays as it was typed."""
     workspace = open_workspace()
     with exclusive(workspace.root):
-        errors, changed, lines = InputErrors(), {}, []
+        errors, changed, lines = InputErrors(), dict[str, bytes](), []
         for proposal in load_proposals(workspace, ids):
             with errors.gathered():
                 verdicts = Verdicts(proposal)

@@ -2,28 +2,25 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import NamedTuple
+from contextlib import suppress
+from copy import copy
 
+from threadready.evidence.figures import Edit
 from threadready.files import inside, newline_of
 from threadready.findings import Finding, Place, did_you_mean, error
+from threadready.gate.evidence import figure_edits
+from threadready.gate.exhibits import EXHIBITS
 from threadready.gate.verdicts import BoxVerdict, Verdicts
 from threadready.markdown.document import Document, Region
 from threadready.markdown.escape import escape
 from threadready.repository.tree import NothingToJudgeError
 
-
-class Generated(NamedTuple):
-    """A region's Markdown, and the workspace's files that go with it."""
-
-    text: str
-    files: Mapping[str, bytes] = {}
-
-
-Edit = tuple[int, int, str]
+# A region's Markdown, and the workspace's files that go with it.
+Generated = tuple[str, Mapping[str, bytes]]
 
 
 def _checklist(verdicts: Verdicts, document: Document, region: Region) -> Generated:
-    return Generated("\n".join(map(_box_line, verdicts.boxes)) or "The checklist has no boxes yet.")
+    return "\n".join(map(_box_line, verdicts.boxes)) or "The checklist has no boxes yet.", {}
 
 
 def _box_line(box: BoxVerdict) -> str:
@@ -38,7 +35,7 @@ def as_markdown(message: str) -> str:
     return "".join(piece if n % 2 else escape(f"x{piece}x")[1:-1] for n, piece in enumerate(pieces))
 
 
-GENERATORS: dict[str, Callable[[Verdicts, Document, Region], Generated]] = {"checklist": _checklist}
+GENERATORS: dict[str, Callable[[Verdicts, Document, Region], Generated]] = {"checklist": _checklist, **EXHIBITS}
 
 
 def _generate(verdicts: Verdicts, document: Document, region: Region) -> Generated:
@@ -75,19 +72,24 @@ def stale_regions(verdicts: Verdicts) -> Iterator[Finding]:
 
 def synced(verdicts: Verdicts) -> dict[str, bytes]:
     """The new content of each file that is out of date. A region that cannot be generated is left as it is."""
+    documents = verdicts.proposal.documents
+    # Figures go first, since a changed one can lapse a sign-off and so change the checklist's region.
+    refreshed = [Document(each.path, _edited(each.data, figure_edits(verdicts, each))) for each in documents]
+    if any(new.data != old.data for new, old in zip(refreshed, documents, strict=True)):
+        proposal = copy(verdicts.proposal)
+        proposal.documents = refreshed
+        verdicts = Verdicts(proposal)
     changed: dict[str, bytes] = {}
-    for document in verdicts.proposal.documents:
+    for document, saved in zip(verdicts.proposal.documents, documents, strict=True):
         edits: list[Edit] = []
         for region in document.regions:
-            try:
+            with suppress(NothingToJudgeError):
                 text, files = _generate(verdicts, document, region)
-            except NothingToJudgeError:
-                continue
-            changed |= _stale_files(verdicts, files, document.place(region.mark))
-            if not _is_current(document, region, text):
-                edits.append((region.start, region.end, _as_lines(document, region, text)))
-        if edits:
-            changed[document.path] = _edited(document.data, edits)
+                changed |= _stale_files(verdicts, files, document.place(region.mark))
+                if not _is_current(document, region, text):
+                    edits.append((region.start, region.end, _as_lines(document, region, text)))
+        if (data := _edited(document.data, edits)) != saved.data:
+            changed[document.path] = data
     return changed
 
 

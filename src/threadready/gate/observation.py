@@ -106,7 +106,8 @@ class Observation:
                     name += "+"
                 found = msgspec.json.decode(msgspec.json.encode(seen.facts))
                 facts[name] = RecordedFacts(asked=question, found=found, missing=seen.missing).sealed()
-        return msgspec.structs.replace(self.proposal.lock, commit=tree.commit, facts=facts)
+        content = tree.content_hash if self.proposal.evidence else ""
+        return msgspec.structs.replace(self.proposal.lock, commit=tree.commit, content=content, facts=facts)
 
     def findings(self) -> Iterator[Finding]:
         """How the lock, the pin and `ref` disagree."""

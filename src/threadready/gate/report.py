@@ -7,12 +7,15 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from threadready.findings import Finding, InputErrors, Place, error
+from threadready.gate.evidence import evidence_findings, linked_figures
 from threadready.gate.generated import stale_regions
 from threadready.gate.verdicts import Verdicts
 from threadready.load.metadata import CLOSED
 from threadready.markdown.document import Document
+from threadready.patterns import glob_matches
 from threadready.proposal import Proposal
 from threadready.rules.links import LinkChecker
+from threadready.rules.mirror import stale_mirror
 from threadready.rules.placeholders import placeholders
 from threadready.rules.references import References
 from threadready.rules.supersession import supersession
@@ -29,16 +32,20 @@ class Report(Verdicts):
         found += [*self.observation.findings(), *proposal.metadata.findings, *supersession(proposal)]
         found += [finding for text in proposal.texts for finding in self.text_findings(text)]
         found += [*self.references.in_register(), *stale_regions(self), *self._ticked_by_hand()]
+        found += [*evidence_findings(self), *stale_mirror(proposal)]
         return self._owned(found)
 
     def text_findings(self, text: Document) -> Iterator[Finding]:
         """The always-on rules for any Markdown of this proposal, its mail included."""
-        yield from self.links.check(text)
+        in_register = self.proposal.register is not None and text.path == self.proposal.register.path
+        yield from self.links.check(text, self.proposal.design if in_register else None)
         yield from self.references.check(text)
+        yield from linked_figures(self, text)
 
     @cached_property
     def links(self) -> LinkChecker:
-        return LinkChecker.for_proposal(self.proposal)
+        globs = [glob for globs in self.proposal.evidence.values() for glob in globs]
+        return LinkChecker(self.proposal.root, lambda path: any(glob_matches(glob, path) for glob in globs))
 
     @cached_property
     def references(self) -> References:

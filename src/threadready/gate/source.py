@@ -38,7 +38,7 @@ class Source:
         folder = folder.resolve()
         is_bare = (folder / "HEAD").is_file() and (folder / "objects").is_dir()
         top = folder if is_bare else work_tree_above(folder) if folder.is_dir() else None
-        # An empty folder inside some other repository, as a submodule is before it is cloned, is not the implementation.
+        # An empty folder inside another repository, such as a submodule not yet cloned, is not the implementation.
         if top is None or not any(folder.iterdir()):
             return False
         self.repository = self.proposal.workspace.repository(top)

@@ -1,14 +1,15 @@
 """Every kind that a checklist may name."""
 
-import importlib
-from functools import reduce
-from operator import or_
+from threadready.kinds.benchmark import Benchmark
+from threadready.kinds.count import Count
+from threadready.kinds.figures import Figures
+from threadready.kinds.file import File
+from threadready.kinds.lists import Lists
+from threadready.kinds.register import Register
+from threadready.kinds.release import Release
+from threadready.kinds.restates import Restates
+from threadready.kinds.signoff import Signoff
+from threadready.kinds.tests import Tests
+from threadready.kinds.value import Value
 
-AnyKind = None
-_found = []
-for _name in "restates lists value count figures release file tests benchmark register signoff".split():
-    try:
-        _found.append(getattr(importlib.import_module(f"threadready.kinds.{_name}"), _name.title()))
-    except (ModuleNotFoundError, AttributeError):
-        pass
-AnyKind = reduce(or_, _found)
+AnyKind = Restates | Lists | Value | Count | Figures | Release | File | Tests | Benchmark | Register | Signoff

@@ -60,6 +60,8 @@ class Signoff(Sealed, frozen=True, kw_only=True):
 class Lock(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     version: int
     commit: Commit | None = None
+    content: str = ""
+    """The pin's content hash, by which evidence is dated where the repository is not at hand."""
     facts: dict[str, RecordedFacts] = field(default_factory=dict)
     evidence: dict[str, EvidenceRecord] = field(default_factory=dict)
     signoffs: tuple[Signoff, ...] = ()

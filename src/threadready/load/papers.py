@@ -26,8 +26,15 @@ class Papers:
     ) -> None:
         self.root, self.id = root, proposal_id
         self.documents, self.register, self.lock, self.evidence = documents, register, lock, evidence
-        self.design, *self.companions = documents
         self.lock_path = f"checklist/{proposal_id}.lock"
+
+    @property
+    def design(self) -> Document:
+        return self.documents[0]
+
+    @property
+    def companions(self) -> list[Document]:
+        return self.documents[1:]
 
     @cached_property
     def metadata(self) -> Metadata:

@@ -23,14 +23,6 @@ class Resolution(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     evidence: Annotated[str, Meta(description="The report that holds those tests, where there are several.")] = ""
 
 
-class Mention(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A message or comment that raised an objection."""
-
-    by: str
-    message: str
-    date: str = ""
-
-
 class Objection(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     id: str
     question: str
@@ -39,7 +31,7 @@ class Objection(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     sections: tuple[str, ...] = ()
     topics: tuple[str, ...] = ()
     raised_by: str = ""
-    raised_in: tuple[Mention, ...] = ()
+    raised_in: Annotated[str, Meta(description="The messages or comments that raised it.")] = ""
     blocking: Annotated[bool, Meta(description="Holds the announcement back until it has a resolution.")] = False
     notes: Annotated[str, Meta(description="Private: in no page or mail.")] = ""
     resolution: ResolutionStatus | Resolution | None = None

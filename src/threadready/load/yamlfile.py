@@ -4,7 +4,7 @@ Beyond the declared types: keys and choices may differ in letter case, and one v
 `Annotated[str, Meta(extra={"validate": function})]` and `__post_init__` refuse a value by raising `SettingError`.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cache
 from typing import Any, TypeVar
 
@@ -19,7 +19,7 @@ from threadready.load.yamlnodes import Key, child, compose, folded_key, is_null,
 
 T = TypeVar("T")
 BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_type_info = cache(types.type_info)
+_type_info: Callable[[Any], types.Type] = cache(types.type_info)
 
 
 class SettingError(Exception):
@@ -70,18 +70,19 @@ class _Dumper(yaml.SafeDumper):
         return True
 
 
-_Dumper.add_representer(
-    str, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None)
-)
+def _represent_text(dumper: _Dumper, text: str) -> Node:
+    """Only double quotes can carry the characters that YAML would take for line breaks."""
+    style = '"' if not text.replace("\n", "").isprintable() else "|" if "\n" in text else None
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style)
 
 
-def dump(value: Any, *, flow: bool = False) -> str:
+_Dumper.add_representer(str, _represent_text)
+
+
+def dump(value: Any) -> str:
     """Structs, dictionaries and lists as YAML, keys in their given order."""
     builtins = msgspec.json.decode(msgspec.json.encode(value))
-    width = 1 << 20 if flow else 110
-    return yaml.dump(
-        builtins, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=width, default_flow_style=flow
-    )
+    return yaml.dump(builtins, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=110)
 
 
 class _Reader:

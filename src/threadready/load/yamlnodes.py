@@ -54,7 +54,9 @@ def _check_limits(text: str, name: str) -> None:
             open_collections[-1][2] = max(open_collections[-1][2], height)
         if values > limits.YAML_VALUES or len(open_collections) + height > limits.NESTING:
             message = f"With aliases expanded, this passes {limits.NESTING} levels or {limits.YAML_VALUES:,} values."
-            raise InputError.at(Place(name, event.start_mark.line + 1), message, "Flatten or split the file.")
+            raise InputError.at(
+                Place(name, getattr(event.start_mark, "line", 0) + 1), message, "Flatten or split the file."
+            )
 
 
 def is_null(node: Node) -> bool:

@@ -23,6 +23,7 @@ FRONT_MATTER = re.compile(
     rb"(?:\xef\xbb\xbf)?---[ \t]*\r?\n((?:(?:#[^\n]*|[ \t\r]*)\n)*[\w\"'][^\n]*:.*?)^---[ \t]*\r?$", re.S | re.M
 )
 ADMONITION = re.compile(rb"(?:!!!|\?\?\?\+?) +([\w-]+)[^\n\"]*(?:\"([^\n]*)\")?[ \t\r]*$", re.M)
+_TABS_AFTER_FENCE = re.compile(rb"``` *+\t[ \t]*+\r?$", re.M)
 
 _parser = pyromark.Markdown(options=OPTIONS)
 
@@ -36,6 +37,8 @@ def parseable(data: bytes) -> str:
     matter = FRONT_MATTER.match(data)
     skipped = matter.end() if matter else len(BOM_UTF8) * data.startswith(BOM_UTF8)
     source = b"\n" * skipped + data[skipped:]
+    # GitHub lets tabs follow a closing fence, and this parser only spaces.
+    source = _TABS_AFTER_FENCE.sub(lambda fence: fence[0].replace(b"\t", b" "), source) if b"\t" in source else source
     # An admonition's body reads as code until its own marker is disguised, so nested ones take a pass each.
     for _ in range(limits.NESTING):
         if b"!!! " not in source and b"???" not in source:

@@ -54,34 +54,44 @@ def read_outline(events: Iterable[Event], data: bytes) -> Outline:
     outline = Outline([], [], set())
     repeats: dict[str, int] = {}
     stream = iter(events)
+    # A large collection has a million events, so the common ones leave this loop by the shortest way.
     for event, span in stream:
-        if "Text" in event or "End" in event:
-            continue
-        _read_links(event, span, data, outline)
-        opened = event.get("Start") if type(event) is dict else None
-        if type(opened) is dict and "Heading" in opened:
-            text = _heading_text(stream, data, outline)
-            given = _GIVEN_ID.search(text) if "{" in text else None
-            name = given[1] if given else _unique(slug(text), repeats)
-            text = text[: given.start()] if given else text
-            level = int(opened["Heading"]["level"][1])
-            outline.headings.append(Heading(level, text.strip(), name, span["start"], span["end"]))
+        if "Start" in event:
+            opened = event["Start"]
+            if type(opened) is str:
+                if opened == "HtmlBlock":
+                    _read_html(data, span, outline)
+            elif "Heading" in opened:
+                text = _heading_text(stream, data, outline)
+                given = _GIVEN_ID.search(text) if "{" in text else None
+                name = given[1] if given else _unique(slug(text), repeats)
+                text = text[: given.start()] if given else text
+                level = int(opened["Heading"]["level"][1])
+                outline.headings.append(Heading(level, text.strip(), name, span["start"], span["end"]))
+            else:
+                _read_link(opened, span, outline)
+        elif "InlineHtml" in event:
+            _read_html(data, span, outline)
     return outline
 
 
 def _heading_text(stream: Iterable[Event], data: bytes, outline: Outline) -> str:
     parts: list[str] = []
+    in_image = False
     for event, span in stream:
         if type(event) is str:
             parts.append("\n")
         elif "Text" in event or "Code" in event:
-            parts.extend(event.values())
-        elif event.get("End") == "Image":
-            del parts[-1:]
-        elif type(event.get("End")) is dict:
-            break
-        else:
-            _read_links(event, span, data, outline)
+            parts.extend(() if in_image else event.values())
+        elif "End" in event:
+            if type(event["End"]) is dict:
+                break
+            in_image = in_image and event["End"] != "Image"
+        elif "InlineHtml" in event:
+            _read_html(data, span, outline)
+        elif type(opened := event.get("Start")) is dict:
+            in_image = in_image or "Image" in opened
+            _read_link(opened, span, outline)
     return "".join(parts)
 
 
@@ -94,20 +104,17 @@ def _unique(name: str, repeats: dict[str, int]) -> str:
     return unique
 
 
-def _read_links(event: Any, span: dict[str, int], data: bytes, outline: Outline) -> None:
-    if type(event) is str:
+def _read_link(opened: dict[str, Any], span: dict[str, int], outline: Outline) -> None:
+    link = opened.get("Link") or opened.get("Image")
+    if link and link["link_type"] != "Email":
+        outline.links.append(Link(link["dest_url"], span["start"], "Image" in opened))
+
+
+def _read_html(data: bytes, span: dict[str, int], outline: Outline) -> None:
+    offset, read = span["start"], 0
+    html = data[offset : span["end"]].decode()
+    if "=" not in html:
         return
-    opened = event.get("Start")
-    if type(opened) is dict:
-        link = opened.get("Link") or opened.get("Image")
-        if link and link["link_type"] != "Email":
-            outline.links.append(Link(link["dest_url"], span["start"], "Image" in opened))
-    elif opened == "HtmlBlock" or "InlineHtml" in event:
-        _read_html(data[span["start"] : span["end"]].decode(), span["start"], outline)
-
-
-def _read_html(html: str, offset: int, outline: Outline) -> None:
-    read = 0
     for tag in _TAG.finditer(html):
         if not tag[1]:
             continue

@@ -58,9 +58,11 @@ class Tree:
 
     def read(self, path: str, key: str = "") -> bytes:
         if not (entry := self._entry(path)):
-            beside = self._under(clean_path(path).rpartition("/")[0])[:500]
-            hint = did_you_mean(path, beside) if len(beside) > 12 else ""
-            hint = hint if hint.startswith("Did") else "Correct the path, or pin a commit that has the file."
+            beside = self._under(clean_path(path).rpartition("/")[0])
+            same_name = [
+                other for other in beside if posixpath.basename(other).lower() == posixpath.basename(path).lower()
+            ]
+            hint = did_you_mean(path, same_name, "Add it and pin that commit, or correct the path.")
             raise NothingToJudgeError(f"The implementation has no file {path}.", hint, key)
         return self.repository.blob(entry.blob, path)
 

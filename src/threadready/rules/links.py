@@ -5,14 +5,11 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Self
 from urllib.parse import unquote
 
 from threadready.files import read_bytes
 from threadready.findings import Finding, InputError, did_you_mean, error
-from threadready.load.papers import Papers
 from threadready.markdown.document import Document
-from threadready.patterns import clean_path, glob_matches
 from threadready.repository.objects import work_tree_above
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
@@ -24,7 +21,7 @@ _ALWAYS_THERE = re.compile(r"(?:top|readme|L\d+(?:-L\d+)?)?", re.I)
 
 def target_of(url: str, document_path: str) -> tuple[str, str] | None:
     """The path that a link names, from the folder that the document's own path starts in, and its fragment."""
-    if _EXTERNAL.match(url):
+    if not url or _EXTERNAL.match(url):
         return None
     address, _, fragment = url.strip().partition("#")
     path = unquote(address.partition("?")[0])
@@ -35,48 +32,37 @@ def target_of(url: str, document_path: str) -> tuple[str, str] | None:
 class LinkChecker:
     """Links may reach anywhere in the repository that holds `root`, and nowhere outside it."""
 
-    def __init__(
-        self, root: Path, is_pending: Callable[[str], bool] = lambda path: False, top: Path | None = None
-    ) -> None:
-        self.top = top or work_tree_above(root) or root
+    def __init__(self, root: Path, is_pending: Callable[[str], bool] = lambda path: False) -> None:
+        """`is_pending` tells the files that may be missing for now: evidence, which has its own findings."""
+        self.top = work_tree_above(root) or root
         self.prefix = root.relative_to(self.top).as_posix()
         self.is_pending = is_pending
-        self.anchors: dict[str, frozenset[str]] = {}
-        self.anchor_home: dict[str, str] = {}
+        self._anchors: dict[str, frozenset[str]] = {}
         self._folders: dict[str, dict[str, os.DirEntry[str]]] = {}
 
-    @classmethod
-    def for_proposal(cls, papers: Papers) -> Self:
-        globs = [glob for globs in papers.evidence.values() for glob in globs]
-        checker = cls(papers.root, lambda path: any(glob_matches(glob, path) for glob in globs))
-        for document in papers.documents:
-            checker.anchors[checker.from_top(document.path)] = document.anchors
-        if papers.register:
-            checker.anchor_home[papers.register.path] = papers.design.path
-        return checker
-
-    def from_top(self, path: str) -> str:
-        return clean_path(path) if path.startswith("/") else posixpath.normpath(posixpath.join(self.prefix, path))
+    def _from_top(self, path: str) -> str:
+        return posixpath.normpath(path.lstrip("/") if path.startswith("/") else posixpath.join(self.prefix, path))
 
     def pictures(self, document: Document) -> list[str]:
         """The files under `root` that a document shows."""
         targets = (target_of(link.url, document.path) for link in document.outline.links if link.is_image)
         return [target[0] for target in targets if target and not target[0].startswith(("..", "/"))]
 
-    def check(self, document: Document) -> Iterator[Finding]:
-        for link in document.outline.links:
-            if fault := self.fault(link.url, document.path, document.anchors):
-                yield error(fault[0], document.place(link.start), *fault[1:])
+    def check(self, document: Document, home: Document | None = None) -> Iterator[Finding]:
+        """`home` holds the anchors that a bare `#name` means, for text that is shown away from its own file."""
+        home = home or document
+        anchors = home.anchors
+        for url, start, _ in document.outline.links:
+            if url[:1] == "#":
+                fault = None if url[1:] in anchors else _anchor_fault(unquote(url[1:]), anchors, home.path)
+            else:
+                fault = (target := target_of(url, document.path)) and self._fault(url, *target)
+            if fault:
+                yield error(fault[0], document.place(start), *fault[1:])
 
-    def fault(self, url: str, source: str, own_anchors: frozenset[str]) -> tuple[str, str, str] | None:
+    def _fault(self, url: str, path: str, fragment: str) -> tuple[str, str, str] | None:
         """The rule, cause and next step for a link that does not resolve."""
-        if not (target := target_of(url, source)):
-            return None
-        path, fragment = target
-        if path == source and source not in self.anchor_home:
-            return _anchor_fault(fragment, own_anchors, "This document")
-        path = self.anchor_home.get(path, path) if path == source else path
-        full = self.from_top(path)
+        full = self._from_top(path)
         if full.startswith("../") or full == "..":
             if _FORGE_PAGE.match(full):
                 return None
@@ -85,8 +71,8 @@ class LinkChecker:
             if self.is_pending(path):
                 return None
             folder, name = posixpath.split(full)
-            hint = did_you_mean(name, list(self._entries(folder))[:200]) if self._exists(folder) else ""
-            return "link-broken", f"There is no file {path}.", hint if hint.startswith("Did") else "Correct the link."
+            hint = did_you_mean(name, self._entries(folder) if self._exists(folder) else (), "Correct the link.")
+            return "link-broken", f"There is no file {path}.", hint
         anchors = self._anchors_of(full) if fragment else None
         return None if anchors is None else _anchor_fault(fragment, anchors, path)
 
@@ -111,22 +97,21 @@ class LinkChecker:
 
     def _anchors_of(self, path: str) -> frozenset[str] | None:
         """None for a file that is not Markdown, whose fragments are its own affair. A folder shows its README."""
-        if path not in self.anchors:
+        if path not in self._anchors:
             if not path.lower().endswith(MARKDOWN_SUFFIXES):
                 readme = next((name for name in self._entries(path) if name.lower() == "readme.md"), None)
                 inner = posixpath.normpath(posixpath.join(path, readme or ""))
                 return self._anchors_of(inner) if readme and self._exists(inner) else None
             try:
-                self.anchors[path] = Document(path, read_bytes(self.top / path, path)).anchors
+                self._anchors[path] = Document(path, read_bytes(self.top / path, path)).anchors
             except InputError:
                 return None
-        return self.anchors[path]
+        return self._anchors[path]
 
 
 def _anchor_fault(fragment: str, anchors: frozenset[str], where: str) -> tuple[str, str, str] | None:
     name = fragment.removeprefix("user-content-").partition(":~:")[0]
     if name in anchors or name.lower() in anchors or _ALWAYS_THERE.fullmatch(name):
         return None
-    hint = did_you_mean(name.lower(), anchors)
-    hint = hint if hint.startswith("Did") else "Correct the link, or add the heading."
+    hint = did_you_mean(name.lower(), anchors, "Correct the link, or add the heading.")
     return "anchor-broken", f"{where} has no heading or id #{fragment}.", hint

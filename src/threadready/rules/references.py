@@ -1,15 +1,19 @@
 """`§8.4` and `O3` resolve across a proposal's documents and register."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from threadready.findings import Finding, error
-from threadready.load.register import Objection, Register
 from threadready.markdown.document import Document
 from threadready.markdown.outline import Heading
 from threadready.markdown.passages import Passage
+
+if TYPE_CHECKING:
+    from threadready.load.register import Objection, Register
 
 _NUMBER = r"\d{1,4}(?:\.\d{1,4})*(?!\w|\.\d)"
 _SECTIONS = re.compile(rf"§§\s?{_NUMBER}(?:(?:\s?[-–]\s?|,? and |, | to ){_NUMBER})*|§\s?{_NUMBER}")
@@ -48,6 +52,11 @@ class References:
         return targets | {objection.id: objection for objection in (self.register.objections if self.register else ())}
 
     @cached_property
+    def _is_numbered(self) -> bool:
+        """Where no heading has a number, § can only cite some other text."""
+        return any(name[0] == "§" for name in self._targets)
+
+    @cached_property
     def _objection_ids(self) -> re.Pattern[str] | None:
         """Ids are looked for only where objections exist: elsewhere O2 is a gas or a compiler's flag."""
         ids = (re.fullmatch(r"([A-Za-z]+-?)\d+", name) for name in self._targets)
@@ -57,7 +66,7 @@ class References:
     def find(self, passage: Passage) -> list[Reference]:
         """The references in a passage, outside code and links to other sites."""
         prose, spans = passage.prose, []
-        for match in _SECTIONS.finditer(prose):
+        for match in _SECTIONS.finditer(prose) if self._is_numbered else ():
             if _FOREIGN_BEFORE.search(prose[max(match.start() - 24, 0) : match.start()]) or _FOREIGN_AFTER.match(
                 prose, match.end()
             ):
@@ -69,12 +78,13 @@ class References:
         kept = (span for span in sorted(spans) if not _links_away(passage, span[0]))
         return [Reference(*span, self._targets.get(span[2])) for span in kept]
 
+    def may_stand_in(self, document: Document) -> bool:
+        """A quick look at the raw text, which spares most documents a parse."""
+        text, ids = document.text, self._objection_ids
+        return bool((self._is_numbered and ("§" in text or "&sect" in text)) or (ids and ids.search(text)))
+
     def check(self, document: Document) -> Iterator[Finding]:
-        if not (
-            "§" in document.text
-            or "&sect" in document.text
-            or (self._objection_ids and self._objection_ids.search(document.text))
-        ):
+        if not self.may_stand_in(document):
             return
         for passage in document.written_passages:
             for reference in self.find(passage):

@@ -1,0 +1,39 @@
+"""Spreading independent work over the processor's cores."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_MOST_WORKERS = 8
+_BATCHES_PER_WORKER = 8
+
+
+def map_batches(
+    work: Callable[[Sequence[Item]], Result], items: Sequence[Item], items_per_worker: int, label: str
+) -> Iterator[Result]:
+    """`work` on consecutive batches of `items`, in order. A terminal is shown how far it has got.
+
+    A process is started only for each `items_per_worker`, which should repay its start.
+    """
+    workers = min(os.cpu_count() or 1, _MOST_WORKERS, len(items) // items_per_worker)
+    if workers < 2:
+        yield work(items)
+        return
+    from multiprocessing import Pool
+
+    size = -(-len(items) // (workers * _BATCHES_PER_WORKER))
+    batches = [items[start : start + size] for start in range(0, len(items), size)]
+    with Pool(workers) as pool:
+        yield from _with_progress(pool.imap(work, batches), len(batches), label)
+
+
+def _with_progress(results: Iterable[Result], total: int, label: str) -> Iterator[Result]:
+    shown = sys.stderr.isatty()
+    for done, result in enumerate(results, 1):
+        if shown:
+            sys.stderr.write(f"\r{label} {100 * done // total}%" + "\r\x1b[K" * (done == total))
+        yield result
