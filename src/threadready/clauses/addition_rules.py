@@ -15,7 +15,7 @@ _CAN = frozenset({"can"})
 def flipped(pair: Comparison) -> Iterator[Difference]:
     """A phrase that follows the clause neither gains a negation nor takes a word's opposite. Both at once cancel."""
     for side in pair.restated:
-        source = pair.nearest(side, pair.source)
+        source = pair.nearest(side)
         if not pair.follows(side, source):
             continue
         gained = len(side.said(NEGATIVE)) - len(source.said(NEGATIVE))
@@ -35,7 +35,7 @@ def _denies(pair: Comparison, side: Side, source: Side) -> bool:
         return False
     if side.words <= source.sentence_words:
         return True
-    is_restatement = pair.nearest(source, pair.restated) is side and not source.said(ONLY.firm)
+    is_restatement = pair.nearest(source) is side and not source.said(ONLY.firm)
     return is_restatement and not source.words.isdisjoint(_words_after(side, denials[0])[:1])
 
 
@@ -69,7 +69,7 @@ def _opposites() -> dict[str, set[str]]:
 def added_hedges(pair: Comparison) -> Iterator[Difference]:
     """The restatement hedges only where the clause does."""
     for side in (side for side in pair.restated if side.said(lexicon.LATITUDE)):
-        source = pair.nearest(side, pair.source)
+        source = pair.nearest(side)
         if not side.words & source.words:
             source = max(pair.source, key=lambda other: pair.weights.of(other.words & side.sentence_words))
         hedges = [

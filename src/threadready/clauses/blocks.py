@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from html import unescape
 from typing import Literal, NamedTuple
 
 from threadready.clauses import lexicon
 from threadready.clauses.phrases import Reading, read_phrases
 from threadready.clauses.words import CODE_CLOSE, CODE_OPEN, marks, plain
+from threadready.findings import InputError
 from threadready.markdown.document import Document
-from threadready.markdown.passages import read_passages
+from threadready.markdown.outline import HTML_COMMENT
 from threadready.markdown.tree import INLINE, Node
 
 _NUMBERING = re.compile(
@@ -17,13 +19,13 @@ _NUMBERING = re.compile(
     r"(?:\s+[—–-]?\s*|$)"
 )
 _DECORATION = re.compile(r"\s*(?:\([A-Z][A-Z -]{3,}\)|\{:?\s*#[^{}]*\})\s*$")
-_EXPLANATION = re.compile(
-    r"(?:rationale|why|reason(?:ing)?|motivation|(?:counter-?)?examples?|evidence|see also)\b", re.I
-)
-_MECHANISM = re.compile(r"implement|verif|enforce|\btest|\bnotes?\b|\bsource|\bstatus", re.I)
-_RULE = re.compile(r"(?:\w+ )?(?:rule|statement|property|invariant|requirement|guarantee)s?", re.I)
+_RATIONALE = re.compile(r"rationale|why(?: it matters| this matters)?|reason(?:ing)?|motivation", re.I)
+_ILLUSTRATION = re.compile(r"(?:(?:counter-?)?examples?|evidence|see also)(?: \w)?(?: \(.*\))?", re.I)
+_MECHANISM = re.compile(r"implementation|verification|enforcement|(?:enforced|tested|verified) by|tests|notes?", re.I)
+_RULE = re.compile(r"(?:rule|statement|property|invariant|requirement|guarantee)s?", re.I)
 _ABOUT_THE_RULES = re.compile(r"violat|break|broken|negotia|relax|weaken|soften|waive", re.I)
 _LONGEST_FORMULA_LINES = 3
+MOST_CHARACTERS = 10_000
 
 Shape = Literal["heading", "item", "paragraph", "code"]
 
@@ -62,11 +64,23 @@ def read_blocks(document: Document, nodes: Iterable[Node], depth: int = 0) -> li
             lines = [f"{CODE_OPEN}{line.strip()}{CODE_CLOSE}" for line in node.text.splitlines() if line.strip()]
             blocks.append(Block("code", depth, "", " ".join(lines), node.start, node.end))
         elif node.kind == "HtmlBlock":
-            texts = [run.text for passage in read_passages(node, document.data) for run in passage.runs]
-            blocks.append(Block("paragraph", depth, "", plain(" ".join(texts)), node.start, node.end))
+            texts = _html_texts(document.source(node.start, node.end))
+            blocks += [Block("paragraph", depth, "", text, node.start, node.end) for text in texts]
         else:
             blocks.extend(read_blocks(document, node.children, depth))
+    for block in blocks:
+        if block.shape != "code" and len(block.label) + len(block.text) > MOST_CHARACTERS:
+            message = f"This paragraph is longer than the limit of {MOST_CHARACTERS:,} characters for a rule."
+            raise InputError.at(document.place(block.start), message, "Split it.")
+    blocks = [block for block in blocks if len(block.text) <= MOST_CHARACTERS]
     return [block for block in blocks if block.label or block.text or block.shape in ("heading", "item")]
+
+
+def _html_texts(html: str) -> list[str]:
+    """The text of each row, item and paragraph."""
+    shown = re.sub(r"(?is)<(svg|script|style|del|s)\b.*?(?:</\1>|\Z)", "", HTML_COMMENT.sub("", html))
+    parts = re.split(r"(?i)</(?:tr|li|p|dd)>", shown.replace("<code>", CODE_OPEN).replace("</code>", CODE_CLOSE))
+    return [" ".join(unescape(re.sub(r"<[^<>]*>", " ", part)).split()) for part in parts]
 
 
 def _inline(nodes: Iterable[Node]) -> str:
@@ -93,7 +107,7 @@ def _paragraphs(nodes: list[Node], depth: int) -> Iterator[Block]:
     starts = [
         index
         for index, node in enumerate(nodes)
-        if not index or (node.kind == "Strong" and _names_a_part(_label(node.text)) and _ends_label(nodes, index))
+        if not index or (node.kind == "Strong" and _names_an_aside(_label(node.text)) and _ends_label(nodes, index))
     ]
     for start, end in zip(starts, [*starts[1:], len(nodes)], strict=False):
         first = nodes[start]
@@ -104,8 +118,8 @@ def _paragraphs(nodes: list[Node], depth: int) -> Iterator[Block]:
         yield Block("paragraph", depth, label, text, first.start, nodes[end - 1].end)
 
 
-def _names_a_part(label: str) -> bool:
-    return bool(_EXPLANATION.match(label) or (len(label.split()) <= 2 and _MECHANISM.match(label)))
+def _names_an_aside(label: str) -> bool:
+    return any(pattern.fullmatch(label) for pattern in (_RATIONALE, _ILLUSTRATION, _MECHANISM))
 
 
 def _ends_label(nodes: list[Node], index: int) -> bool:
@@ -151,7 +165,7 @@ def _lead(before: Block, items: list[Block]) -> tuple[str, ...]:
 def _rows(table: Node, depth: int) -> Iterator[Block]:
     head, *rows = table.children
     titles = [plain(_inline(cell.children)) for cell in head.children]
-    kept = [not index or not _is_aside(title, titles[1:]) for index, title in enumerate(titles)]
+    kept = [not index or not _is_aside_column(title, titles[1:]) for index, title in enumerate(titles)]
     for row in rows:
         cells = [_inline(cell.children).strip() for cell, keep in zip(row.children, kept, strict=False) if keep]
         cells = [cell for cell in cells if cell]
@@ -163,27 +177,33 @@ def _rows(table: Node, depth: int) -> Iterator[Block]:
             yield Block("item", depth, label, f"{text} {cells[-1]}".strip(), row.start, row.end)
 
 
-def _is_aside(label: str, siblings: Iterable[str]) -> bool:
-    """A rationale is no part of a rule. Nor is its enforcement, where another part is called the rule."""
-    if _EXPLANATION.match(label):
-        return True
-    return bool(_MECHANISM.search(label)) and any(_RULE.fullmatch(other) for other in siblings)
+def _is_aside_column(title: str, titles: list[str]) -> bool:
+    """A rationale is no part of a rule. Nor is its enforcement, where another column is called the rule."""
+    has_rule = any(_RULE.fullmatch(word) for other in titles if other != title for word in other.split())
+    return bool(
+        _RATIONALE.fullmatch(title) or _ILLUSTRATION.fullmatch(title) or (has_rule and _MECHANISM.search(title))
+    )
+
+
+def _is_aside(block: Block, has_rule: bool) -> bool:
+    if block.shape == "heading" or not block.label or "MUST" in block.text or "SHALL" in block.text:
+        return False
+    if block.shape == "item" and not block.depth:
+        return bool(_RATIONALE.fullmatch(block.label))
+    return _names_an_aside(block.label) and (has_rule or not _MECHANISM.fullmatch(block.label))
 
 
 def without_asides(blocks: list[Block]) -> list[Block]:
     """`blocks` less each labelled aside and the list that it introduces."""
-    labels = [block.label for block in blocks if block.shape == "paragraph"]
+    has_rule = any(block.shape != "heading" and _RULE.fullmatch(block.label) for block in blocks)
     kept: list[Block] = []
     aside: Block | None = None
     for block in blocks:
-        is_part = block.shape == "paragraph" or (
-            block.shape == "item" and (block.depth or _EXPLANATION.fullmatch(block.label))
-        )
-        if is_part and block.label and _is_aside(block.label, labels):
+        if _is_aside(block, has_rule):
             aside = block
         elif not (aside and _belongs_to(block, aside)):
             aside = None
-            kept.append(block._replace(label="") if block.text and _RULE.fullmatch(block.label) and is_part else block)
+            kept.append(block._replace(label="") if block.text and _RULE.fullmatch(block.label) else block)
     return kept
 
 

@@ -61,7 +61,8 @@ class Comparison:
             for reading in sentence.readings
         )
         self.text = " ".join(sentence.text for sentence in sentences)
-        self.start = sentences[0].place()
+        self.opening = sentences[0]
+        self._nearest: dict[Side, Side] = {}
         self.weights = Weights(side.words for side in self.source)
         self.source_words = frozenset(self.weights)
         self.restated_words = frozenset().union(*(side.words for side in self.restated))
@@ -79,23 +80,28 @@ class Comparison:
         is_related = len(side.words & source.words) >= min(2, len(source.words) or 2)
         return is_related and max(self.cover(source, side), self.cover(side, source)) >= 0.5
 
-    def nearest(self, side: Side, others: list[Side]) -> Side:
-        """The phrase of `others` that shares most with `side`. Their sentences settle a tie."""
-        return max(others, key=lambda other: self._closeness(side, other))
+    def nearest(self, side: Side) -> Side:
+        """The phrase on the other side that shares most with `side`. Their sentences settle a tie."""
+        if side not in self._nearest:
+            others = self.source if side.origin else self.restated
+            shared = [self.weights.of(side.words & other.words) for other in others]
+            most = max(shared)
+            tied = (other for other, weight in zip(others, shared, strict=True) if weight == most)
+            self._nearest[side] = max(tied, key=lambda other: self._closeness(side, other))
+        return self._nearest[side]
 
-    def _closeness(self, side: Side, other: Side) -> tuple[float, bool, bool, float, float]:
+    def _closeness(self, side: Side, other: Side) -> tuple[bool, bool, float, float]:
         context = self.weights.of(side.sentence_words & other.sentence_words)
-        shared = self.weights.of(side.words & other.words)
         is_copy = side.words == other.words and side.phrase.force == other.phrase.force
         is_twin = is_copy and side.sentence_words == other.sentence_words
-        return shared, is_twin, side.is_label == other.is_label, context, self.likeness(side, other)
+        return is_twin, side.is_label == other.is_label, context, self.likeness(side, other)
 
     def lacks(self, source: Side, change: Change, term: str, instead: str = "") -> Difference:
         """A difference, placed at the sentence that comes nearest to `source`, or at the start where none does."""
-        home = self.nearest(source, self.restated)
+        home = self.nearest(source)
         if self.cover(source, home) >= 0.3:
             return home.differs(change, term, instead)
-        return Difference(change, term, instead, "", self.start)
+        return Difference(change, term, instead, "", self.opening.place())
 
 
 def _with_siblings(sides: Iterable[Side]) -> list[Side]:

@@ -48,7 +48,7 @@ class Written(NamedTuple):
 def read_clauses(document: Document, section: Section | None = None) -> list[Written]:
     """The clauses of a section or a whole file, in their order there."""
     blocks = read_blocks(document, document.blocks(section))
-    blocks = [block for block in blocks if block.shape != "paragraph" or block.label.lower() not in _COLOPHON]
+    blocks = [block for block in blocks if not _is_colophon(block)]
     if section is None and sum(block.shape == "heading" for block in blocks) == 1 and blocks[0].shape == "heading":
         del blocks[0]
     groups = [(group, phrases) for group in _groups(blocks) if (phrases := _phrases(group))]
@@ -58,6 +58,10 @@ def read_clauses(document: Document, section: Section | None = None) -> list[Wri
         content = digest(plain(" ".join(f"{block.label} {block.text}" for block in group)))
         written.append(Written(Clause(label, content, phrases), document.place(group[0].start).line, prose))
     return written
+
+
+def _is_colophon(block: Block) -> bool:
+    return block.shape == "paragraph" and block.label.lower() in _COLOPHON and not _lays_down_a_rule(block.text)
 
 
 def _groups(blocks: list[Block]) -> Iterator[list[Block]]:

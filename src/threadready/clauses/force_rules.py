@@ -33,25 +33,24 @@ def _is_binding(pair: Comparison, source: Side, force: Force) -> bool:
 
 
 def _has_force(pair: Comparison, side: Side, force: Force, source: Side) -> bool:
-    is_copy = pair.likeness(source, side) >= COPY
-    is_thinned = is_copy and set(side.said(force.firm)) < set(source.said(force.firm))
-    if side.said(force.firm) and not (is_thinned and force is NEVER):
+    is_copy, firm = pair.likeness(source, side) >= COPY, set(side.said(force.firm))
+    is_thinned = is_copy and firm < set(source.said(force.firm)) and "must" not in firm
+    if firm and not is_thinned:
         return True
     # A word that the clause has too is doing other work, and cannot stand in.
-    origin = pair.nearest(side, pair.source)
+    origin = pair.nearest(side)
     own = set(side.phrase.force).difference(
         source.phrase.force, origin.phrase.force if pair.follows(side, origin) else ()
     )
-    if own & force.loose:
+    is_as_negative = len(side.said(lexicon.NEGATIVE)) >= len(source.said(lexicon.NEGATIVE))
+    if own & force.loose and (force is not NEVER or is_as_negative or "nor" in own):
         return True
     if force is NEVER:
         # "No commit without a review" may become "every commit needs a review".
-        is_conditional = bool(source.said(lexicon.CONDITIONS)) and not side.said(lexicon.CONDITIONS)
+        is_conditional = len(source.said(lexicon.CONDITIONS | NEVER.firm)) > 1 and source.said(lexicon.CONDITIONS)
+        is_conditional = is_conditional and not side.said(lexicon.CONDITIONS)
         return bool(
-            (
-                own & lexicon.CEILINGS
-                and len(side.phrase.figures) <= sum(len(other.phrase.figures) for other in source.siblings)
-            )
+            (own & lexicon.CEILINGS and source.said(lexicon.ABOVE | {"beyond"}))
             or own & {"nothing but", "nothing else", "nowhere else", "no other"}
             or _negated_words(side, source)
             or (own & ONLY.firm and (is_conditional or not is_copy))
@@ -79,7 +78,7 @@ def _negated_words(side: Side, source: Side) -> bool:
 
 def _speaks_for(pair: Comparison, side: Side, source: Side, claimed: frozenset[str] | None) -> bool:
     """Whether the force of `side` is about what `source` is about, and not about something else."""
-    home = pair.nearest(source, pair.restated)
+    home = pair.nearest(source)
     shared = source.words & side.words
     if side.sentence_words == source.sentence_words and side.words == source.words:
         return True
@@ -91,7 +90,7 @@ def _speaks_for(pair: Comparison, side: Side, source: Side, claimed: frozenset[s
         return side.sentence == home.sentence and not side.words
     if side.is_label and not source.is_label and pair.cover(source, side) < pair.cover(source, home):
         return False
-    origin = pair.nearest(side, pair.source)
+    origin = pair.nearest(side)
     restates_another = pair.cover(side, origin) >= 0.6 and pair.cover(origin, side) >= 0.4
     if (
         origin is not source
@@ -113,7 +112,7 @@ def lost_guarantees(pair: Comparison) -> Iterator[Difference]:
     """A copy of a phrase does not just leave out a word such as "atomically"."""
     for source in pair.source:
         for word in sorted(word for word in lexicon.GUARANTEES if key(word) in source.words):
-            home = pair.nearest(source, pair.restated)
+            home = pair.nearest(source)
             is_bare_copy = home.words == source.words - {key(word)} and home.phrase.force == source.phrase.force
             if is_bare_copy and len(home.words) > 1 and key(word) not in home.sentence_words:
                 yield home.differs("force", word)

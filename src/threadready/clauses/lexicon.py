@@ -29,7 +29,7 @@ NEVER = Force(
     _expressions(
         """nor non 0 forbid forbids prohibit prohibits ban bans bars barred disallow disallows rules_out ruled_out
         rule_out exclude excludes excluded excluding prevent prevents prevented preclude precludes refuse refuses
-        refused reject rejects rejected denies denied blocked rather_than instead_of free lack lacks lacking absent
+        refused reject rejects rejected denies denied rather_than instead_of free lack lacks lacking absent
         impossible unable off_limits out_of_scope unchanged untouched unmodified unaffected intact immutable
         unsupported illegal invalid independent omits omitted kept_out keeps_out stays_out stay_out left_out
         as_it_was as_they_were"""
@@ -102,6 +102,7 @@ BELOW = _expressions("< under below less_than fewer_than smaller_than shorter_th
 ABOVE = _expressions(
     "> over above more_than greater_than larger_than longer_than higher_than bigger_than exceed exceeds exceeding"
 )
+EXACT = _expressions("exactly precisely")
 CEILINGS = UPPER_BOUNDS | BELOW
 
 # Expressions that hold a word of force and have none.
@@ -111,11 +112,13 @@ _IDIOMS = _expressions(
 )
 MARKS = _IDIOMS.union(
     *(force.firm | force.loose for force in FORCES),
-    *(CONDITIONS, LATITUDE, NEGATIVE, UPPER_BOUNDS, LOWER_BOUNDS, BELOW, ABOVE),
+    *(CONDITIONS, LATITUDE, NEGATIVE, UPPER_BOUNDS, LOWER_BOUNDS, BELOW, ABOVE, EXACT),
 )
 
-_ONES = _in_order("""one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
-    eighteen nineteen""")
+_ONES = _in_order(
+    """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
+    eighteen nineteen"""
+)
 NUMBER_WORDS = {word: str(number) for number, word in enumerate(_ONES, 1)}
 NUMBER_WORDS |= {"once": "1", "single": "1", "twice": "2", "both": "2", "several": "", "multiple": ""}
 _TENS = {
@@ -131,8 +134,8 @@ GUARANTEES = _expressions("atomically idempotent deterministic identical durable
 
 OPPOSITES = [
     pair.split("/")
-    for pair in _in_order("""open/closed before/after success/failure succeeds/fails accept/refuse accept/reject allow/deny
-    enabled/disabled true/false increase/decrease inside/outside internal/external first/last same/different
+    for pair in _in_order("""open/closed before/after success/failure succeeds/fails accept/refuse accept/reject
+    allow/deny enabled/disabled true/false increase/decrease inside/outside internal/external first/last same/different
     identical/different synchronous/asynchronous sync/async public/private include/exclude read/write add/remove
     early/late local/remote stateful/stateless commit/abort oldest/newest majority/minority""")
 ]

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
+from math import fsum
 from typing import NamedTuple
 
 from threadready.clauses.blocks import Block, read_block, read_blocks, without_asides
@@ -45,9 +46,12 @@ class Weights(dict[str, float]):
     def __init__(self, texts: Iterable[frozenset[str]]) -> None:
         super().__init__({word: 1 / count for word, count in Counter(word for text in texts for word in text).items()})
 
+    def __missing__(self, word: str) -> float:
+        return 1.0
+
     def of(self, words: Iterable[str]) -> float:
-        # Rounded, so that the order of a set decides no tie.
-        return round(sum(self.get(word, 1.0) for word in words), 6)
+        # An exact sum, so that the order of a set decides no tie.
+        return fsum(map(self.__getitem__, words))
 
     def share(self, whole: frozenset[str], other: frozenset[str]) -> float:
         return self.of(whole & other) / self.of(whole) if whole else 0.0
@@ -55,9 +59,12 @@ class Weights(dict[str, float]):
 
 def read_sentences(document: Document, section: Section) -> list[Sentence]:
     sentences: list[Sentence] = []
-    is_under_heading = False
+    is_under_heading = is_under_label = False
     for block in without_asides(read_blocks(document, document.blocks(section))):
-        opens_unit = block.shape == "heading" or not (is_under_heading or block.depth or block.shape == "code")
+        is_part = is_under_heading or block.depth or block.shape == "code" or (is_under_label and block.shape == "item")
+        opens_unit = block.shape == "heading" or not is_part
+        if block.shape == "paragraph" and not block.depth:
+            is_under_label = bool(block.label)
         is_under_heading |= block.shape == "heading"
         cost = _NEW_UNIT if opens_unit else _NEW_ITEM if block.shape == "item" and not block.depth else _IN_PROSE
         for _, group in groupby(read_block(block, 0), lambda reading: reading.phrase.sentence):
@@ -74,7 +81,7 @@ def match_clauses(clauses: Sequence[Clause], sentences: list[Sentence]) -> list[
     weights = Weights(vocabularies)
     stretches: dict[int, list[list[int]]] = defaultdict(list)
     owners: dict[int, int] = {}
-    for unit in _units(sentences):
+    for unit in _units(sentences) if clauses else ():
         path = _likeliest_owners([sentences[index] for index in unit], vocabularies, weights)
         owners.update(zip(unit, path, strict=True))
         for owner, run in groupby(unit, owners.__getitem__):

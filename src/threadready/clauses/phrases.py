@@ -11,16 +11,18 @@ from threadready.clauses import lexicon
 from threadready.clauses.terms import Figure, find_figures, find_identifiers, find_names
 from threadready.clauses.words import Token, blank, content_words, key, marks
 
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\.\.)[.!?]+[\"”’)]*\s+")
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\.\.)[.!?][\"”’)]*\s+")
 _BREAK = re.compile(r"[;()—→]|:\s|\s(?:[–-]|--|but|because)\s|,\s(?=(?:and|so|yet|which|while|though|whereas)\s)")
 _JOINT = re.compile(r",\s|\s(?:and|or|/)\s")
 _SIGNS = {"<": "<", ">": ">", "≤": "≤", "≥": "≥", "<=": "≤", ">=": "≥"}
-_BOUNDS = lexicon.UPPER_BOUNDS | lexicon.LOWER_BOUNDS | lexicon.BELOW | lexicon.ABOVE
+_BOUNDS = lexicon.UPPER_BOUNDS | lexicon.LOWER_BOUNDS | lexicon.BELOW | lexicon.ABOVE | lexicon.EXACT
 _AFTER_FIGURE = ("or ", "and ", "at most", "at least", "max", "min", "cap", "ceiling", "floor")
 _APPROXIMATELY = re.compile(r"(?:\b(?:about|around|circa|approx\.?|roughly|approximately)\s|[~≈]\s?)$", re.I)
 _BOUND_REACH = 30
 # Ordinary words as well as marks, so they help to pair phrases.
-_MEANINGFUL = lexicon.NEVER.loose | lexicon.ONLY.loose | lexicon.UPPER_BOUNDS | lexicon.ABOVE | {"outside", "missing"}
+_MEANINGFUL = (
+    lexicon.NEVER.loose | lexicon.ONLY.loose | lexicon.UPPER_BOUNDS | lexicon.ABOVE | {"outside", "missing", "exactly"}
+)
 
 Role = Literal["label", "item", "text"]
 
@@ -123,7 +125,9 @@ class _Sentence:
         ]
         distance, mark = min(near, default=(_BOUND_REACH, figure))
         is_comparative = mark.text in lexicon.BELOW or mark.text in lexicon.ABOVE
-        if distance >= (2 if is_comparative else _BOUND_REACH):
+        if mark.text in lexicon.EXACT and distance < 2:
+            return Figure(figure.text, "exactly")
+        if distance >= (2 if is_comparative or mark.text in lexicon.EXACT else _BOUND_REACH):
             return Figure(figure.text, "at least" if self.prose.startswith("+", figure.end) else "")
         is_upper = mark.text in lexicon.UPPER_BOUNDS or mark.text in lexicon.BELOW
         negations = [other for other in found if other.start < mark.start and other.text in lexicon.NEVER.firm]

@@ -16,7 +16,7 @@ def lost_items(pair: Comparison) -> Iterator[Difference]:
         others = frozenset().union(*(side.words for side in pair.source if side.sentence != item.sentence))
         own = item.sentence_words - others
         if len(own) > 1 and len(own & pair.restated_words) * 8 < len(own):
-            yield Difference("item", f"item {number}", place=pair.start)
+            yield Difference("item", f"item {number}", place=pair.opening.place())
 
 
 def changed_identifiers(pair: Comparison) -> Iterator[Difference]:
@@ -24,7 +24,7 @@ def changed_identifiers(pair: Comparison) -> Iterator[Difference]:
     known = [spelling(term) for side in pair.source for term in side.phrase.identifiers + side.phrase.names]
     for source in pair.source:
         for identifier in source.phrase.identifiers:
-            home = pair.nearest(source, pair.restated)
+            home = pair.nearest(source)
             strangers = [term for term in home.phrase.identifiers if spelling(term) not in known]
             if not says(pair.text, identifier):
                 yield pair.lacks(source, "identifier", identifier, _most_like(identifier, strangers))
@@ -46,7 +46,7 @@ def changed_names(pair: Comparison) -> Iterator[Difference]:
         gone = [name for name in source.phrase.names if _keys(name).isdisjoint(pair.restated_words)]
         if not gone:
             continue
-        home = pair.nearest(source, pair.restated)
+        home = pair.nearest(source)
         if pair.cover(source, home) < 0.25:
             continue
         new = [name for side in home.siblings for name in side.phrase.names if _keys(name) - pair.source_words]
@@ -75,7 +75,7 @@ def changed_figures(pair: Comparison) -> Iterator[Difference]:
         if rival:
             yield rival[0].differs("figure", figure.text, rival[1].text)
         elif same:
-            kept.append(((source, figure), same))
+            kept += [] if figure.is_incidental else [((source, figure), same)]
             yield from _changed_bound(figure, *same)
         elif not figure.is_incidental and not (source.is_label and not figure.text[0].isdigit()):
             yield pair.lacks(source, "figure", figure.text)

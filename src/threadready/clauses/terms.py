@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
 
 from threadready.clauses.lexicon import INCIDENTAL_NUMBERS, MARKS, NUMBER_WORDS, STOP_WORDS
-from threadready.clauses.words import CODE, Token, plain, tokens
+from threadready.clauses.words import CODE, TOKEN, Token, plain, tokens
 from threadready.units import Quantity, find_quantities, parse_quantity
 
 _ARGUMENTS = r"\((?:[^()]|\([^()]*\)){0,200}\)"
@@ -15,33 +16,34 @@ _OPERAND = rf"\w+(?:(?:\.|::)\w+)*(?:(?!\(s\)){_ARGUMENTS})?"
 _EXPRESSION = re.compile(rf"(?<![\w-])(?:--[a-z][\w-]*|{_OPERAND})(?:(?:=| [=+*] ){_OPERAND})*")
 _LOOKS_LIKE_CODE = re.compile(r"^--|\w[_(=]|::|[^\W\d]{2}\.[a-z]|^[A-Z]?[a-z]+[A-Z][a-z]")
 _MIXED_CASE = re.compile(r"[A-Za-z][a-z]+(?:[A-Z][a-z]+)+")
+_HUMP = re.compile(r"[A-Z][a-z]+")
+_QUOTES = str.maketrans("'‘’“”", 5 * '"')
 _NAME = re.compile(r"(?<=[^\s.:!?] )[A-Z]\w+|\b[A-Z]{2}\w*|\b[A-Za-z]+\d\w*")
 _NUMBER_WORD = re.compile(r"[a-z]+(?:-[a-z]+){0,2}", re.I)
+_ONE_PERIOD = re.compile(r"\ban? (?:minute|hour|day|week)\b")
 _VERSION = re.compile(r"(?<![\w.])(?:v(?=\d)|(?=\d+\.\d+\.\d|\d+\.x))(\d+(?:\.(?:\d+|x))*)\b")
 _REFERENCE = re.compile(r"(?:§ ?|#|\b(?:section|figure|table|step|invariant|principle|rule)s? )[\d.]+|\(\d\)", re.I)
-_CARRIES_ON = re.compile(r"[/-]\w| ?[+*] ?\w|\[")
+_CARRIES_ON = re.compile(r"[/-]\w| ?[+*] ?\w|\[| [-/%] [^\x02]*\x03")
 
 
 class Figure(Struct, frozen=True, omit_defaults=True):
     """`text` is a number and its unit. `sign` is the symbol of its bound, where one was written."""
 
     text: str
-    bound: Literal["at most", "at least", ""] = ""
+    bound: Literal["at most", "at least", "exactly", ""] = ""
     sign: str = ""
 
     @property
     def number(self) -> str:
-        return NUMBER_WORDS.get(self.text.partition(" ")[0], "")
+        return "1" if _ONE_PERIOD.match(self.text) else NUMBER_WORDS.get(self.text.partition(" ")[0], "")
 
     @property
     def is_incidental(self) -> bool:
-        return self.text in INCIDENTAL_NUMBERS
+        return self.text in INCIDENTAL_NUMBERS or bool(_ONE_PERIOD.match(self.text))
 
     @property
     def quantity(self) -> Quantity | None:
-        """The amount. What a count counts is the author's to name."""
-        found = parse_quantity(" ".join([self.number, *self.text.split()[1:]]) if self.number else self.text)
-        return found._replace(unit="") if found and not found.has_unit else found
+        return _quantity(" ".join([self.number, *self.text.split()[1:]]) if self.number else self.text)
 
     def equals(self, other: "Figure") -> bool:
         mine, theirs = self.quantity, other.quantity
@@ -50,6 +52,13 @@ class Figure(Struct, frozen=True, omit_defaults=True):
         # A bare decimal may be a version, and 3.10 is not 3.1.
         may_be_versions = not mine.has_unit and "." in mine.digits and "." in theirs.digits
         return mine.equals(theirs) and not (may_be_versions and mine.digits != theirs.digits)
+
+
+@lru_cache(maxsize=1 << 10)
+def _quantity(text: str) -> Quantity | None:
+    """What a count counts is left out, since that is the author's to name."""
+    found = parse_quantity(text)
+    return found._replace(unit="") if found and not found.has_unit else found
 
 
 def find_identifiers(text: str) -> list[Token]:
@@ -75,6 +84,9 @@ def find_names(prose: str) -> list[str]:
 
 def find_figures(prose: str) -> list[Token]:
     """Numbers, in digits or in words, each with its unit where it has one."""
+    spelt = [*_spelt_figures(prose), *(Token(match[0], *match.span()) for match in _ONE_PERIOD.finditer(prose))]
+    if not any(map(str.isdigit, prose)):
+        return sorted(spelt, key=lambda token: token.start)
     prose = _REFERENCE.sub(lambda match: " " * len(match[0]), prose)
     found = [Token(match[0], *match.span()) for match in _VERSION.finditer(prose)]
     prose = _VERSION.sub(lambda match: " " * len(match[0]), prose)
@@ -84,11 +96,12 @@ def find_figures(prose: str) -> list[Token]:
         text = quantity.text if is_measure or (is_plural and quantity.digits not in "01") else quantity.digits
         end = quantity.start + len(text) if is_measure and prose.startswith(text, quantity.start) else quantity.end
         found.append(Token(text, quantity.start, end))
-    found.extend(_spelt_figures(prose))
-    return sorted(found, key=lambda token: token.start)
+    return sorted(found + spelt, key=lambda token: token.start)
 
 
 def _spelt_figures(prose: str) -> Iterator[Token]:
+    if NUMBER_WORDS.keys().isdisjoint(tokens(prose.lower())):
+        return
     for match in _NUMBER_WORD.finditer(prose):
         whole = match[0].lower()
         word = whole if whole in NUMBER_WORDS else "once" if whole.endswith("-once") else whole.partition("-")[0]
@@ -98,32 +111,37 @@ def _spelt_figures(prose: str) -> Iterator[Token]:
             after = match.start() + len(word)
             quantity = next(find_quantities(NUMBER_WORDS[word] + prose[after : after + 40]), None)
             unit = f" {quantity.unit}" if quantity and quantity.has_unit and word not in ("once", "twice") else ""
-            yield Token(word + unit, match.start(), match.end())
+            yield Token(word + unit, match.start() + whole.rindex(word), match.end())
+
+
+def _uniform(text: str) -> str:
+    return text.replace("<=", "≤").replace(">=", "≥").translate(_QUOTES)
 
 
 def spelling(identifier: str) -> list[str]:
-    """The tokens that must be there. Spacing and an empty or elided list of arguments are free."""
-    bare = re.sub(r"(?<=\w)\((?:\.\.\.|…)?\)$", "", identifier)
-    return [token.text.replace("'", '"') for token in tokens(bare.replace("<=", "≤").replace(">=", "≥"))]
+    """The tokens that must be there. Spacing, quotes and an empty or elided list of arguments are free."""
+    bare = identifier.removesuffix("()").removesuffix("(...)").removesuffix("(…)")
+    return tokens(_uniform(bare)) or tokens(identifier)
 
 
 def says(text: str, identifier: str) -> bool:
     """Whether `text` has the identifier whole, in code or not."""
-    wanted = spelling(identifier)
-    if len(wanted) == 1 and wanted[0].isalpha() and not _MIXED_CASE.fullmatch(identifier):
-        whole_words = CODE.sub(lambda code: code[0].replace("-", "_"), text)
-        return wanted[0].lower() in (token.text.lower() for token in tokens(whole_words))
     if _MIXED_CASE.fullmatch(identifier):
         singular = identifier.removesuffix("s")
-        spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", singular).lower()
-        found = [token.text.removesuffix("s") for token in tokens(text)]
-        return singular in found or (identifier[0].isupper() and spaced in plain(text).lower().replace("-", " "))
-    text = text.replace("<=", "≤").replace(">=", "≥").replace("'", '"')
-    present = tokens(text)
-    words = [token.text for token in present]
+        spaced = " ".join(_HUMP.findall(singular)).lower()
+        is_spelt_out = identifier[0].isupper() and spaced in plain(text).lower().replace("-", " ")
+        return is_spelt_out or not {singular, f"{singular}s"}.isdisjoint(tokens(text))
+    wanted = spelling(identifier)
+    if len(wanted) == 1 and wanted[0].isalpha() and wanted[0].islower():
+        whole_words = CODE.sub(lambda code: code[0].replace("-", "_"), text)
+        return wanted[0].lower() in tokens(whole_words.lower())
+    text = _uniform(text)
+    present = list(TOKEN.finditer(text))
+    words = [match[0] for match in present]
     return any(
         words[index : index + len(wanted)] == wanted
-        and not (len(wanted) > 1 and _CARRIES_ON.match(text, present[index + len(wanted) - 1].end))
+        and not (len(wanted) > 1 and _CARRIES_ON.match(text, present[index + len(wanted) - 1].end()))
+        and not (index and words[index - 1] in "+*" and not {"+", "*"}.isdisjoint(wanted))
         for index, word in enumerate(words)
         if word == wanted[0]
     )

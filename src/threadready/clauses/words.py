@@ -11,10 +11,10 @@ from threadready.clauses.lexicon import MARKS, NUMBER_WORDS, STOP_WORDS
 # Text here is plain, but for these two characters around each span of code.
 CODE_OPEN, CODE_CLOSE = "\x02", "\x03"
 CODE = re.compile(f"{CODE_OPEN}([^{CODE_CLOSE}]*){CODE_CLOSE}")
-_TOKEN = re.compile(r"(?<![\w-])--?[a-zA-Z][\w-]*|\w+?(?=n['’]t\b)|n['’]t\b|\w+(?:(?:\.|::)\w+)*|[<>=!]=|[^\s\x02\x03]")
+TOKEN = re.compile(r"\w+(?:(?:\.|::)\w+)*|(?<![\w-])--?[a-zA-Z][\w-]*|[<>=!]=|[^\s\x02\x03]")
 _WORD_PART = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[^\W\dA-Z_]+\d*")
 _SUFFIX = re.compile(r"(?<=...)(?:i?e[sd]|ing|ly|ions?|ures?|als?|ments?|(?<!s)s|e|y)$")
-_CONTRACTED = {"n't": "not", "n’t": "not", "ca": "can", "wo": "will"}
+_CONTRACTION = re.compile(r"\b\w+n['’]t\b")
 _MARK_OPENINGS = frozenset(mark.partition(" ")[0] for mark in MARKS)
 _LONGEST_MARK = 4
 
@@ -25,8 +25,8 @@ class Token(NamedTuple):
     end: int
 
 
-def tokens(text: str) -> list[Token]:
-    return [Token(match[0], *match.span()) for match in _TOKEN.finditer(text)]
+def tokens(text: str) -> list[str]:
+    return TOKEN.findall(text)
 
 
 def plain(text: str) -> str:
@@ -35,6 +35,8 @@ def plain(text: str) -> str:
 
 def blank(text: str, spans: list[tuple[int, int]]) -> str:
     """`text` with each span filled in, so that patterns pass over it."""
+    if not spans:
+        return text
     characters = list(text)
     for start, end in spans:
         characters[start:end] = "\ufffc" * (end - start)
@@ -43,22 +45,25 @@ def blank(text: str, spans: list[tuple[int, int]]) -> str:
 
 def marks(prose: str) -> Iterator[Token]:
     """The expressions of the lexicon, in lower case. The longest wins."""
-    found = [token for token in tokens(prose) if token.text != "-"]
-    words = [_CONTRACTED.get(word, word) for token in found for word in [token.text.lower()]]
+    found = [match for match in TOKEN.finditer(prose) if match[0] not in "-'’"]
+    words = [match[0].lower() for match in found]
+    for index, word in enumerate(words):
+        if word == "t" and prose.endswith(("n'", "n’", "N'"), 0, found[index].start()):
+            words[index - 1], words[index] = words[index - 1][:-1], "not"
     taken = 0
     for index, word in enumerate(words):
         if index < taken or word not in _MARK_OPENINGS:
             continue
         for end in range(min(index + _LONGEST_MARK, len(words)), index, -1):
             if (mark := " ".join(words[index:end])) in MARKS:
-                yield Token(mark, found[index].start, found[end - 1].end)
+                yield Token(mark, found[index].start(), found[end - 1].end())
                 taken = end
                 break
 
 
 def content_words(text: str) -> list[str]:
     """The words that say what a text is about. An identifier gives its parts."""
-    words = (part.lower() for part in _WORD_PART.findall(text))
+    words = (part.lower() for part in _WORD_PART.findall(_CONTRACTION.sub("", text)))
     return [word for word in words if word not in STOP_WORDS and word not in NUMBER_WORDS and len(word) > 1]
 
 
@@ -66,5 +71,5 @@ def content_words(text: str) -> list[str]:
 def key(word: str) -> str:
     """The same five hex digits for the forms of one word."""
     stem = _SUFFIX.sub("", _SUFFIX.sub("", word))[:5]
-    undoubled = stem[:-1] if stem[-2:] == stem[-1] * 2 else stem
-    return f"{crc32(undoubled.encode()) >> 12:05x}"
+    stem = stem[:-1] if stem[-2:] == stem[-1] * 2 else stem
+    return f"{crc32((stem if word.isalpha() else word).encode()) >> 12:05x}"

@@ -10,11 +10,12 @@ from threadready.clauses.pairing import Pairing, labels_named, pair_clauses
 from threadready.clauses.settings import Backing, Waiver
 from threadready.findings import Finding, Place, counted, did_you_mean, error, some
 from threadready.kinds.base import Case, Kind, Words
+from threadready.kinds.tests import backing_findings
 from threadready.markdown.document import Document
 from threadready.repository.tree import NothingToJudgeError, Tree
 
 MOST_CLAUSES = 500
-MOST_BYTES = 256 << 10
+MOST_BYTES = 128 << 10
 _QUOTED_WORDS = 12
 
 
@@ -87,14 +88,16 @@ class Restates(Kind, frozen=True, kw_only=True, tag="restates"):
         pairings = self._pair(facts, case)
         if not any(pairing.differences or (pairing.place and not _is_waived(pairing)) for pairing in pairings):
             raise NothingToJudgeError(f"No clause of {self.source} is left to judge.", "Waive fewer.", "waive")
-        for pairing in pairings:
-            for difference in pairing.differences:
-                rule, message, remedy = _explain(difference, f"“{pairing.label}” in {self.path}")
-                term = "" if difference.change == "clause" else f" with `term: {difference.waivable_as}`"
-                hint = f"{remedy}, or `waive` it{term} and give a reason."
-                yield error(rule, difference.place or document.place(section.start), message, hint)
+        heading = document.place(section.start)
+        findings = [self._finding(pairing, each, heading) for pairing in pairings for each in pairing.differences]
+        yield from sorted(findings, key=lambda finding: finding.line)
         yield from self._idle_waivers(pairings, case)
         yield from self._backings(pairings, case)
+
+    def _finding(self, pairing: Pairing, difference: Difference, heading: Place) -> Finding:
+        rule, message, remedy = _explain(difference, f"“{pairing.label}” in {self.path}")
+        term = "" if difference.change == "clause" else f" with `term: {difference.waivable_as}`"
+        return error(rule, difference.place or heading, message, f"{remedy}, or `waive` it{term} and give a reason.")
 
     def _idle_waivers(self, pairings: list[Pairing], case: Case) -> Iterator[Finding]:
         for index, waiver in enumerate(self.waive):
@@ -110,9 +113,10 @@ class Restates(Kind, frozen=True, kw_only=True, tag="restates"):
 
     def _backings(self, pairings: list[Pairing], case: Case) -> Iterator[Finding]:
         for index, backing in enumerate(self.backed_by):
-            pairing = _named(backing.clause, pairings, case.locate("backed_by", index))
-            if isinstance(pairing, Finding):
-                yield pairing
+            place = case.locate("backed_by", index)
+            if isinstance(unknown := _named(backing.clause, pairings, place), Finding):
+                yield unknown
+            yield from backing_findings(backing.evidence, backing.tests, case, place)
 
     def summary(self, facts: Constitution) -> str:
         waivers = f", with {counted(len(self.waive), 'waiver')}" if self.waive else ""
