@@ -1,0 +1,45 @@
+"""`mirror`."""
+
+from pathlib import Path
+
+import click
+
+from threadready.cli.common import echo_lines, ids_argument, one_proposal, open_workspace
+from threadready.files import exclusive, inside, write_files
+from threadready.findings import InputErrors, Place
+from threadready.load.mirrors import MirrorRecord, record_file, text_hash
+from threadready.mirror.export import export
+from threadready.mirror.pandoc import reviewed_copy
+from threadready.proposal import load_proposals
+from threadready.report.findings import finding_lines, printable
+
+
+@click.command()
+@ids_argument
+@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Default: build/ID/ID.docx.")
+@click.option("--draft", is_flag=True, help="Allow uncommitted edits, and mark such a copy as a draft.")
+def mirror(ids: tuple[str, ...], out: Path | None, draft: bool) -> None:
+    """Export the design document as a DOCX, for comments and suggestions in Google Docs, Word or LibreOffice."""
+    if out and (len(ids) > 1 or out.suffix.lower() != ".docx"):
+        raise click.UsageError("--out takes one proposal, and a name that ends in .docx.")
+    workspace = open_workspace()
+    with exclusive(workspace.root):
+        proposals = [one_proposal(workspace, ids[0] if ids else None)] if out else load_proposals(workspace, ids)
+        errors, files, lines, warnings = InputErrors(), dict[Path, bytes](), [], []
+        for proposal in proposals:
+            with errors.gathered():
+                made = export(proposal, allow_draft=draft)
+                name = str(out or f"build/{proposal.id}/{proposal.id}.docx")
+                path = out or inside(workspace.root, name, Place(name))
+                files |= (kept := reviewed_copy(path)) | {path: made.data}
+                if not made.is_draft:
+                    record = MirrorRecord(commit=made.commit, text=text_hash(proposal.design))
+                    files |= record_file(workspace.root, proposal.id, record)
+                warnings += made.warnings
+                origin = "a draft, with uncommitted edits" if made.is_draft else f"of commit {made.commit[:12]}"
+                lines.append(f"{proposal.id}: wrote {name}, {origin}.")
+                lines += [f"  The file there had been edited, and is kept beside it as {old.name}." for old in kept]
+        errors.raise_any()
+        write_files(files)
+    echo_lines(finding_lines(warnings), err=True)
+    echo_lines(map(printable, lines))

@@ -1,0 +1,84 @@
+"""Reviewers' comments, as imported from mirrors, and what the author has decided about each."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from threadready.files import inside, read_bytes
+from threadready.findings import InputError, Place
+from threadready.load.yamlfile import YamlFile, dump
+
+VERSION = 1
+State = Literal["open", "resolved", "promoted"]
+_HEADER = "# Written by threadready comments. Commit it: it holds no reviewer's mail address.\n"
+
+
+class Comment(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """`line` is at `commit`, and None where the comment could not be placed.
+
+    `before` and `after` are the words round the quote, by which it is found in later texts. `resolved_in_copy` records
+    that a reviewer's copy has already closed it once, so that importing that copy again does not undo a reopening.
+    """
+
+    id: str
+    state: State
+    objection: str = ""
+    note: str = ""
+    author: str
+    date: str = ""
+    text: str = ""
+    reply_to: str | None = None
+    quote: str = ""
+    before: str = ""
+    after: str = ""
+    path: str
+    line: int | None = None
+    commit: str = ""
+    resolved_in_copy: bool = False
+
+    @property
+    def is_open(self) -> bool:
+        return self.state == "open"
+
+
+class _CommentsFile(Struct, frozen=True):
+    version: int
+    comments: tuple[Comment, ...] = ()
+
+
+def comments_path(proposal_id: str) -> str:
+    return f"register/{proposal_id}.comments.yml"
+
+
+def comments_yaml(root: Path, proposal_id: str) -> YamlFile | None:
+    name = comments_path(proposal_id)
+    path = inside(root, name, Place(name))
+    return YamlFile(name, read_bytes(path, name)) if path.exists() else None
+
+
+def load_comments(root: Path, proposal_id: str) -> list[Comment]:
+    return read_comments(file) if (file := comments_yaml(root, proposal_id)) else []
+
+
+def read_comments(file: YamlFile) -> list[Comment]:
+    file.require_version(VERSION)
+    comments = file.read(_CommentsFile).comments
+    first: dict[str, int] = {}
+    for index, comment in enumerate(comments):
+        if first.setdefault(comment.id, index) != index:
+            raise InputError.at(file.place("comments", index), f"Comment {comment.id} is here twice.", "Remove one.")
+    return list(comments)
+
+
+def new_comments_file(comments: Iterable[Comment]) -> bytes:
+    return (_HEADER + dump(_CommentsFile(VERSION, tuple(comments)))).encode()
+
+
+def threads(comments: Iterable[Comment]) -> list[list[Comment]]:
+    """Each first comment with its replies."""
+    grouped: dict[str, list[Comment]] = {}
+    for comment in comments:
+        grouped.setdefault(comment.reply_to or comment.id, []).append(comment)
+    return list(grouped.values())

@@ -1,0 +1,49 @@
+"""The record of a proposal's last mirror. It is apart from the lock, so that exporting never undoes readiness."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from threadready.files import digest, inside, read_bytes
+from threadready.findings import Place
+from threadready.load.yamlfile import YamlFile, dump
+from threadready.markdown.document import Document
+
+VERSION = 1
+_HEADER = "# Written by threadready mirror: what the commentable copy shows.\n"
+
+
+class MirrorRecord(Struct, frozen=True, kw_only=True):
+    """`commit` is the first commit that was mirrored with this `text`."""
+
+    version: int = VERSION
+    commit: str
+    text: str
+
+
+def text_hash(document: Document) -> str:
+    """Rewrapping changes nothing that a mirror shows. Generated regions do, so they count."""
+    return digest(" ".join(document.text.split()))
+
+
+def record_path(proposal_id: str) -> str:
+    return f"register/{proposal_id}.mirror.yml"
+
+
+def _file(root: Path, proposal_id: str) -> Path:
+    return inside(root, record_path(proposal_id), Place(record_path(proposal_id)))
+
+
+def load_record(root: Path, proposal_id: str) -> MirrorRecord | None:
+    path, name = _file(root, proposal_id), record_path(proposal_id)
+    if not path.exists():
+        return None
+    file = YamlFile(name, read_bytes(path, name))
+    file.require_version(VERSION)
+    return file.read(MirrorRecord)
+
+
+def record_file(root: Path, proposal_id: str, record: MirrorRecord) -> dict[Path, bytes]:
+    """For `files.write_files`. Nothing, where the text is that of the last mirror: committing the record settles it."""
+    last = load_record(root, proposal_id)
+    return {} if last and last.text == record.text else {_file(root, proposal_id): (_HEADER + dump(record)).encode()}

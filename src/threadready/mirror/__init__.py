@@ -1,0 +1,1 @@
+"""The commentable copy of a design document: a DOCX that reviewers mark up."""

@@ -1,0 +1,1 @@
+"""The way back from a reviewed mirror: comments onto lines, and tracked changes into a patch."""

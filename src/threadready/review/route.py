@@ -1,0 +1,92 @@
+"""The way from a place in a reviewed copy to the mirrored text, and on to today's."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from threadready.mirror.layout import CONTENTS_TITLE, Layout
+from threadready.mirror.model import Paragraph
+from threadready.review.align import Alignment, Difference
+from threadready.review.docx import Copy, Point
+from threadready.review.edits import RefusedError
+
+MOVED_ON = "The document has changed there since the mirror was made, or has this suggestion already."
+
+
+class Route:
+    def __init__(self, copy: Copy, mirrored: Layout, today: Layout) -> None:
+        self.copy, self.mirrored, self.today = copy, mirrored, today
+        texts = [
+            None if index == copy.banner or self.is_blank(index) else text for index, text in enumerate(copy.texts)
+        ]
+        self._to_mirrored = Alignment(texts, mirrored.texts)
+
+    def towards(self, today: Layout) -> "Route":
+        return self if today is self.today else Route(self.copy, self.mirrored, today)
+
+    @cached_property
+    def _to_today(self) -> Alignment:
+        return Alignment(self.mirrored.texts, self.today.texts)
+
+    def is_blank(self, paragraph: int) -> bool:
+        """A rule, or space between blocks. An empty cell is not blank: it can be filled."""
+        return not self.copy.texts[paragraph].strip() and not self.copy.forms[paragraph].in_cell
+
+    def nearest(self, point: Point) -> tuple[Paragraph, int] | None:
+        """The place in the mirrored text, even where words round it were changed with tracking off."""
+        index = self._to_mirrored.pairs.get(point.paragraph)
+        return None if index is None else (self.mirrored.paragraphs[index], self._to_mirrored.near(*point))
+
+    def line(self, point: Point) -> int | None:
+        """In the mirrored text."""
+        found = self.nearest(point) or self.nearest(Point(max(point.paragraph - 1, 0), 1 << 30))
+        return found and self.mirrored.document.place(found[0].offset(found[1])).line
+
+    def exact(self, paragraph: int, start: int, end: int) -> tuple[Paragraph, int, int]:
+        """The same words in today's text, where they may be edited."""
+        if paragraph == self.copy.banner:
+            raise RefusedError("It is in the mirror's own opening note.")
+        if self.copy.forms[paragraph].in_contents:
+            raise RefusedError("It is in the table of contents, which is made from the headings.")
+        if not (then := self._to_mirrored.carry(paragraph, start, end)):
+            raise RefusedError("The copy's text there is not the mirrored text: it was changed with tracking off.")
+        _check_editable(self.mirrored, self.mirrored.paragraphs[then[0]])
+        if not (now := self._to_today.carry(*then)):
+            raise RefusedError(MOVED_ON)
+        _check_editable(self.today, self.today.paragraphs[now[0]])
+        return self.today.paragraphs[now[0]], now[1], now[2]
+
+    def anchor(self, paragraph: int, after: bool) -> Paragraph:
+        """Today's paragraph, to put a new one beside. Nothing else may have been put there since."""
+        then = self._to_mirrored.pairs.get(paragraph)
+        if then is None or paragraph in self._to_mirrored.doubtful:
+            return self.exact(paragraph, 0, 0)[0]
+        _check_editable(self.mirrored, self.mirrored.paragraphs[then])
+        pairs, step = self._to_today.pairs, 1 if after else -1
+        if (now := pairs.get(then)) is None or then in self._to_today.doubtful:
+            raise RefusedError(MOVED_ON)
+        if 0 <= now + step < len(self.today.texts) and pairs.get(then + step) != now + step:
+            raise RefusedError(MOVED_ON)
+        _check_editable(self.today, self.today.paragraphs[now])
+        return self.today.paragraphs[now]
+
+    def untracked(self) -> Iterator[Difference]:
+        """What differs from the mirrored text. A table of contents that a word processor rebuilt does not count."""
+        rebuilt = {
+            text.strip() for text, form in zip(self.copy.texts, self.copy.forms, strict=True) if form.in_contents
+        }
+        for difference in self._to_mirrored.differences():
+            there = self.mirrored.paragraphs[difference.paragraph : difference.paragraph + 1]
+            if any(paragraph.role == "contents" for paragraph in there):
+                continue
+            if difference.second or not {CONTENTS_TITLE, *rebuilt}.issuperset(difference.first.split("\n")):
+                yield difference
+
+
+def _check_editable(layout: Layout, paragraph: Paragraph) -> None:
+    if layout.document.is_generated(paragraph.start):
+        raise RefusedError("It is in a generated region, which `threadready sync` would write over.")
+    if paragraph.role in ("matter", "contents"):
+        part = "front matter, which is YAML" if paragraph.role == "matter" else "table of contents"
+        raise RefusedError(f"It is in the {part}.")
+    if paragraph.pieces and all(piece.kind == "fixed" for piece in paragraph.pieces):
+        raise RefusedError("It is in a label that the Markdown does not spell as text.")

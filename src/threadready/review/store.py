@@ -1,0 +1,98 @@
+"""Changes to the stored comments: an import, and the author's decisions."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from msgspec.structs import asdict, replace
+
+from threadready.files import inside
+from threadready.findings import InputError, Place, did_you_mean
+from threadready.load.comments import Comment, State, comments_path, comments_yaml, new_comments_file, read_comments
+from threadready.load.register import Register
+from threadready.load.yamledit import with_value
+from threadready.load.yamlfile import YamlFile
+from threadready.markdown.escape import escape
+from threadready.proposal import Proposal
+from threadready.review.follow import follow
+
+
+class Store:
+    """Changes are gathered in memory. `files` gives what to write."""
+
+    def __init__(self, proposal: Proposal) -> None:
+        self._proposal, self.path = proposal, comments_path(proposal.id)
+        self._file = comments_yaml(proposal.root, proposal.id)
+        self._stored = read_comments(self._file) if self._file else []
+        self.comments = {comment.id: comment for comment in self._stored}
+        self._register: Register | None = None
+
+    def merge(self, found: Iterable[Comment]) -> None:
+        """A copy may add comments and close them. It never reopens one, and closes each only once."""
+        for comment in found:
+            known = self.comments.setdefault(comment.id, comment)
+            if comment.resolved_in_copy and not known.resolved_in_copy:
+                state = "resolved" if known.is_open else known.state
+                self.comments[known.id] = replace(known, state=state, resolved_in_copy=True)
+
+    def thread(self, name: str) -> list[Comment]:
+        """The thread of the comment whose id starts with `name`."""
+        named = [comment for comment in self.comments.values() if name and comment.id.startswith(name.lower())]
+        if len(named) != 1:
+            hint = "Give more of its id." if named else did_you_mean(name, self.comments, "Run `threadready comments`.")
+            raise InputError.at(Place(self.path), f"`{name}` is the id of {len(named) or 'no'} comments.", hint)
+        first = named[0].reply_to or named[0].id
+        return [comment for comment in self.comments.values() if first in (comment.id, comment.reply_to)]
+
+    def decide(self, thread: Sequence[Comment], state: State, note: str, objection: str = "") -> None:
+        for comment in thread:
+            self.comments[comment.id] = replace(comment, state=state, objection=objection or comment.objection)
+        if note:
+            self.comments[thread[0].id] = replace(self.comments[thread[0].id], note=note)
+
+    def promote(self, thread: Sequence[Comment], note: str, blocking: bool) -> str:
+        """Enter the thread in the register as an open objection, and give its id. A reviewer's words stay text."""
+        proposal, first = self._proposal, thread[0]
+        register = self._register or proposal.register or Register(YamlFile(f"register/{proposal.id}.yml", b""))
+        if first.objection and register.get(first.objection):
+            message = f"Comment {first.id} is already objection {first.objection}."
+            raise InputError.at(Place(self.path), message, f"Edit that entry in {register.path}.")
+        about = f" (On “{escape(first.quote[:200])}”.)" if first.quote else ""
+        replies = [f"{escape(reply.author)}: {escape(reply.text)}" for reply in thread[1:]]
+        entry = {
+            "id": register.next_id,
+            "question": escape(first.text) + about,
+            "open": "\n\n".join(["Raised in review, and not yet answered.", *replies]),
+            "sections": self._sections(first),
+            "raised_by": first.author,
+            "blocking": blocking,
+        }
+        given = {key: value for key, value in entry.items() if value}
+        self._register = Register(with_value(register.file, ("objections", len(register.objections)), given))
+        self.decide(thread, "promoted", note, register.next_id)
+        return register.next_id
+
+    def _sections(self, comment: Comment) -> list[str]:
+        design = self._proposal.design
+        spot = follow([comment], design).get(comment.id)
+        numbers = [section.heading.number for section in design.sections if spot and section.holds(spot.offset)]
+        return [number for number in numbers if number][-1:]
+
+    def files(self) -> dict[Path, bytes]:
+        changed = {self._register.path: self._register.file.data} if self._register else {}
+        if list(self.comments.values()) != self._stored:
+            changed[self.path] = self._data()
+        return {inside(self._proposal.root, name, Place(name)): data for name, data in changed.items()}
+
+    def _data(self) -> bytes:
+        file = self._file
+        if file is None or file.data == new_comments_file(self._stored):
+            return new_comments_file(self.comments.values())
+        # Somebody has typed in the file, so only what changed is touched.
+        for index, comment in enumerate(self.comments.values()):
+            if index >= len(self._stored):
+                file = with_value(file, ("comments", index), comment)
+                continue
+            for key, value in asdict(comment).items():
+                if value != getattr(self._stored[index], key):
+                    file = with_value(file, ("comments", index, key), value)
+        return file.data

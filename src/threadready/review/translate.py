@@ -1,0 +1,270 @@
+"""Turns a tracked change, which may cross paragraphs, into edits."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from threadready.mail.wording import printable
+from threadready.mirror.model import OBJECT, Mark, Paragraph, Syntax
+from threadready.review.additions import Written, placed
+from threadready.review.bits import GONE, Bit, excerpt, markup, safe_url, take_apart
+from threadready.review.docx import Change
+from threadready.review.edits import Add, AddRow, Edit, Join, Lines, RefusedError, Remove, Reword
+from threadready.review.reword import typed
+from threadready.review.route import Route
+from threadready.review.stream import BREAK, Form, Segment
+
+Part = list[Segment]
+_MOVED_LETTERS = 20
+"""Text this long, deleted in one place and inserted in another, was moved, though the copy may not say so."""
+
+
+class Cut(NamedTuple):
+    """What one change deletes from one of the copy's paragraphs."""
+
+    change: int
+    paragraph: int
+    start: int
+    end: int
+
+
+class Translator:
+    def __init__(self, route: Route, changes: list[Change]) -> None:
+        self._route, self._changes, self._texts, self._forms = route, changes, route.copy.texts, route.copy.forms
+        self._lines = Lines(route.today.document.data)
+        self._cuts: dict[tuple[str, str], list[Cut]] = {}
+        self._moves: dict[int, Cut] = {}
+        """By the id of a moved part's first segment."""
+        self.together: list[tuple[int, int]] = []
+        """Pairs of changes that are two halves of a move."""
+        for number in range(len(changes)):
+            self._note_cuts(number)
+        self._find_moves()
+
+    def _note_cuts(self, number: int) -> None:
+        change = self._changes[number]
+        flagged = any(segment.deleted and segment.deleted.move for segment in change.segments)
+        for paragraph in range(change.start.paragraph, change.end.paragraph + 1):
+            whole = self._texts[paragraph]
+            start = change.start.at if paragraph == change.start.paragraph else 0
+            text = whole[start : change.end.at if paragraph == change.end.paragraph else None]
+            if (words := text.strip()) and (flagged or text == whole or len(words) >= _MOVED_LETTERS):
+                start += len(text) - len(text.lstrip())
+                self._cuts.setdefault((change.author, words), []).append(
+                    Cut(number, paragraph, start, start + len(words))
+                )
+
+    def _find_moves(self) -> None:
+        named: dict[str, int] = {}
+        for number, change in enumerate(self._changes):
+            for part in _parts(change):
+                cuts = self._cuts.get((change.author, _text(part).strip()), [])
+                if cuts and (cuts[0].change != number or change.start.paragraph != change.end.paragraph):
+                    self._moves[id(part[0])] = cut = cuts.pop(0)
+                    self.together.append((number, cut.change))
+            names = {revision.move for one in change.segments if (revision := one.inserted or one.deleted)} - {""}
+            self.together += [(number, named.setdefault(name, number)) for name in names]
+
+    def edits(self, change: Change) -> list[Edit]:
+        if other := change.disputed_by:
+            raise RefusedError(f"It conflicts with a suggestion by {other}, who deleted some of it.")
+        if any(segment.form.row for segment in change.new):
+            return list(self._rows(change))
+        (first, start), (last, end), parts = change.start, change.end, _parts(change)
+        if first == last and len(parts) > 1 and not self._route.is_blank(first):
+            return list(self._within_one(change, parts))
+        if first == last and not self._route.is_blank(first):
+            return list(self._reword(change, first, start, end, parts))
+        if first == last:
+            return list(self._add(change, first - 1, first + 1, parts))
+        return list(self._across(change, parts))
+
+    def _within_one(self, change: Change, parts: list[Part]) -> Iterator[Edit]:
+        (index, start), end = change.start, change.end.at
+        text = self._texts[index]
+        if self._forms[index].in_cell:
+            yield from self._reword(change, index, start, end, parts)
+        elif not text[end:].strip():
+            yield from self._reword(change, index, start, end, parts[:1])
+            yield from self._add(change, index, index + 1, parts[1:])
+        elif not text[:start].strip():
+            yield from self._add(change, index - 1, index, parts[:-1])
+            yield from self._reword(change, index, start, end, parts[-1:])
+        else:
+            yield from self._reword(change, index, start, end, parts)
+
+    def _across(self, change: Change, parts: list[Part]) -> Iterator[Edit]:
+        (first, start), (last, end) = change.start, change.end
+        head, tail = self._texts[first][:start].strip(), self._texts[last][end:].strip()
+        # Words left before and after the change stay in their paragraphs. The rest of the new text stands between.
+        opening = [parts.pop(0)] if head or (len(parts) == 1 and not tail) or (len(parts) > 1 and parts[0]) else []
+        if (
+            not head
+            and opening
+            and (self._route.is_blank(first) or self._is_moved(opening[0]) or self._forms[first].row)
+        ):
+            parts, opening = opening + parts, []
+        closing = [parts.pop()] if parts and (tail or not end) and not self._route.is_blank(last) else []
+        yield from self._reword(change, first, start, len(self._texts[first]), opening, may_go=True)
+        for index in range(first + 1, last):
+            yield from self._remove(index)
+        yield from self._add(change, first if head or opening else first - 1, last, parts)
+        if end or closing:
+            yield from self._reword(change, last, 0, end, closing)
+        if head and tail and not closing:
+            yield self._join(first, last)
+
+    def _is_moved(self, part: Part) -> bool:
+        return bool(part) and id(part[0]) in self._moves
+
+    def _join(self, first: int, last: int) -> Join:
+        one, other = self._route.anchor(first, after=True), self._route.anchor(last, after=False)
+        between = self._lines.data[one.end : other.start]
+        if one.role != "text" or other.role != "text" or not re.fullmatch(rb"[\s>*+.)\d-]+", between):
+            raise RefusedError("It joins two paragraphs that cannot be one in the Markdown.")
+        return Join(one, other)
+
+    def _remove(self, index: int) -> Iterator[Edit]:
+        if self._forms[index].style == "rule":
+            raise RefusedError("It deletes a rule between sections.")
+        if self._route.is_blank(index):
+            return
+        paragraph, start, end = self._route.exact(index, 0, len(self._texts[index]))
+        if self._forms[index].row and paragraph.in_cell:
+            if paragraph.syntax == "html" or not paragraph.within[-3].value:
+                raise RefusedError("It deletes a row of a table that is written in HTML.")
+            yield Remove(paragraph)
+        else:
+            alone = not paragraph.in_cell and self._lines.stands_alone(paragraph)
+            yield Remove(paragraph) if alone else Reword(paragraph, start, end)
+
+    def _reword(
+        self, change: Change, index: int, start: int, end: int, parts: list[Part], may_go: bool = False
+    ) -> Iterator[Edit]:
+        text, new = self._texts[index], "\n".join(map(_text, parts))
+        if (may_go or start < end) and not (text[:start] + new + text[end:]).strip():
+            yield from self._remove(index)
+        elif start < end or new:
+            paragraph, start, end = self._route.exact(index, start, end)
+            looks = [segment.look for part in parts for segment in part if segment.text.strip()]
+            bits = [bit for part in parts for bit in (_divider(paragraph), *self._bits(change, part, paragraph.syntax))]
+            look = frozenset(mark.name for mark in frozenset.intersection(*looks or [frozenset()]))
+            yield Reword(paragraph, start, end, tuple(bits[1:]), look)
+
+    def _add(self, change: Change, before: int, after: int, parts: list[Part]) -> Iterator[Edit]:
+        if not any(_text(part).strip() for part in parts):
+            return
+        solid = [part for part in parts if _text(part).strip()]
+        refusal = None
+        for index, is_after in self._neighbours(before, after, solid[0][0].form):
+            try:
+                yield self._add_beside(change, index, is_after, parts)
+                return
+            except RefusedError as failure:
+                refusal = refusal or failure
+        raise refusal or RefusedError("It adds a paragraph where the Markdown has no text to put it beside.")
+
+    def _neighbours(self, before: int, after: int, form: Form) -> list[tuple[int, bool]]:
+        """Best first: one that touches the new paragraph, and one of the same form."""
+        found: list[tuple[bool, bool, int, bool]] = []
+        for near, step in ((before, -1), (after, 1)):
+            index = near
+            while 0 <= index < len(self._texts) and self._route.is_blank(index) and self._forms[index].style != "rule":
+                index += step
+            if 0 <= index < len(self._texts) and self._texts[index].strip() and self._forms[index].box == form.box:
+                found.append((index != near, self._forms[index][:3] != form[:3], index, step < 0))
+        return [(index, is_after) for *_, index, is_after in sorted(found)]
+
+    def _add_beside(self, change: Change, index: int, after: bool, parts: list[Part]) -> Edit:
+        anchor, beside = self._route.anchor(index, after), self._forms[index]
+        solid = [part for part in parts if _text(part).strip()]
+        if anchor.role == "code" and all(
+            part[0].form.style == beside.style and not self._is_moved(part) for part in solid
+        ):
+            lines = "\n".join(printable(_text(part)) for part in parts)
+            at = len(self._texts[index]) * after
+            return Reword(*self._route.exact(index, at, at), tuple(typed(f"\n{lines}" if after else f"{lines}\n")))
+        if anchor.in_cell or not self._lines.stands_alone(anchor):
+            raise RefusedError("It adds a paragraph inside HTML.")
+        new = [Written(self._bits(change, part, "markdown"), part[0].form, self._moved_code(part)) for part in solid]
+        return Add(anchor, after, tuple(placed(self._lines, anchor, beside, after, new)))
+
+    def _moved_code(self, part: Part) -> Paragraph | None:
+        if not (cut := self._moves.get(id(part[0]))):
+            return None
+        paragraph, start, end = self._route.exact(*cut[1:])
+        return paragraph if paragraph.role == "code" and paragraph.text.strip() == paragraph.text[start:end] else None
+
+    def _rows(self, change: Change) -> Iterator[Edit]:
+        above = change.start.paragraph - 1
+        if change.old or not all(segment.form.row for segment in change.new) or not self._forms[above].in_cell:
+            raise RefusedError("It adds a table, or a row in a place where the Markdown cannot have one.")
+        anchor = self._route.anchor(above, after=True)
+        if not anchor.in_cell or not anchor.within[-3].value or anchor is not list(anchor.within[-2].paragraphs())[-1]:
+            raise RefusedError("It adds a row to a table that is written in HTML.")
+        for _, row in groupby(change.new, lambda segment: segment.form.row):
+            cells = [list(cell)[:-1] for _, cell in groupby(row, lambda segment: segment.form.box)]
+            yield AddRow(anchor, tuple(self._bits(change, cell, "markdown") for cell in cells))
+
+    def _bits(self, change: Change, part: Part, syntax: Syntax) -> tuple[Bit, ...]:
+        """Moved words keep their source. Other words are text, with any formatting that the reviewer chose for them."""
+        text = _text(part)
+        if self._is_moved(part):
+            paragraph, start, end = self._route.exact(*self._moves[id(part[0])][1:])
+            if paragraph.syntax == syntax != "code":
+                moved = excerpt(take_apart(paragraph, self._lines.data), start, end)
+                return (
+                    *typed(text[: len(text) - len(text.lstrip())]),
+                    GONE,
+                    *moved,
+                    *typed(text[len(text.rstrip()) :]),
+                )
+        if OBJECT in text or "⟦" in text:
+            raise RefusedError("It adds a picture, footnote or symbol, which has no Markdown to copy.")
+        if syntax == "code" or self._is_moved(part):
+            return tuple(typed(printable(text)))
+        ambient = frozenset().union(*(one.look for one in (*change.around, *change.segments) if not one.inserted))
+        inherited = ambient.intersection(*(segment.look for segment in part if segment.text.strip()))
+        return tuple(_formatted(part, inherited, syntax))
+
+
+def _formatted(part: Part, inherited: frozenset[Mark], syntax: Syntax) -> Iterator[Bit]:
+    opened: list[Mark] = []
+    for look, run in groupby(part, lambda segment: segment.look - inherited):
+        text = printable(_text(list(run)))
+        marks = {
+            mark
+            for mark in look
+            if mark.name != "link" or mark.url.removeprefix("mailto:").strip("/") != text.strip("/")
+        }
+        if any(mark.name == "link" and not re.match("https?://|mailto:", mark.url) for mark in marks):
+            raise RefusedError("It adds a link that does not lead to a web page or a mail address.")
+        marks = {Mark(mark.name, safe_url(mark.url)) for mark in marks}
+        while not marks.issuperset(opened) or (marks != set(opened) and Mark("code") in opened):
+            yield markup(opened.pop(), syntax)[1]
+        for mark in sorted(marks.difference(opened), key=lambda mark: (mark.name == "code", mark.name != "link", mark)):
+            opened.append(mark)
+            yield markup(mark, syntax)[0]
+        yield from typed(text)
+    yield from (markup(mark, syntax)[1] for mark in reversed(opened))
+
+
+def _divider(paragraph: Paragraph) -> Bit:
+    """What a paragraph's mark becomes in the middle of this one."""
+    return Bit("new", "\n") if paragraph.in_cell or paragraph.role == "code" else Bit("split")
+
+
+def _parts(change: Change) -> list[Part]:
+    """The new text, paragraph by paragraph."""
+    parts: list[Part] = [[]]
+    for segment in change.new:
+        if segment.text == BREAK:
+            parts.append([])
+        else:
+            parts[-1].append(segment)
+    return parts
+
+
+def _text(part: Part) -> str:
+    return "".join(segment.text for segment in part)
