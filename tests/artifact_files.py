@@ -65,3 +65,39 @@ BenchmarkLate-2    \t--- FAIL: BenchmarkLate-2
 BenchmarkPanic-2   \tpanic: x
 FAIL\texample.org/m/b\t0.008s
 """
+
+
+class Project:
+    """A workspace whose one box has one need, and the implementation beside it or in it."""
+
+    def __init__(self, workspace, implementation, need, files, text="Words.", evidence="evidence/*", more=""):
+        self.workspace, self.implementation = workspace, implementation
+        self.measured = implementation.commit({"src/store.py": "first = 1\n"})
+        checklist = [
+            "design: docs/design.md",
+            f"implementation: {{repo: ../{implementation.path.name}}}",
+            f"evidence: {{run: {evidence}}}",
+            f"boxes:\n  shown:\n    needs:\n      - {{{need}}}",
+            more,
+        ]
+        workspace.commit({"checklist/p.yml": "\n".join(checklist), "docs/design.md": f"# Design\n\n{text}\n", **files})
+
+    def record(self, *options):
+        self.workspace.run("evidence", "add", *options)
+        return self.pin()
+
+    def pin(self):
+        self.workspace.run("pin")
+        self.workspace.commit()
+        return self
+
+    def faults(self):
+        """The rule and message of all that stops the mail once everything is committed: nothing means ready."""
+        self.workspace.commit()
+        report = self.workspace.report()
+        found = [f"{each.rule}: {each.message}" for each in report.gate_findings if each.stops_the_mail]
+        assert report.ready == (not found)
+        return found
+
+    def rules(self):
+        return [fault.partition(":")[0] for fault in self.faults()]

@@ -85,13 +85,13 @@ def _verdicts(
     artifacts: Artifacts, subject: str, budget: Budget, samples: int, higher: bool | None
 ) -> Iterator[Verdict]:
     if not budget.peer:
-        for ours in _readings(artifacts, subject, budget, samples):
+        for ours in readings_for(artifacts, subject, budget, samples):
             amount = ours.amount_in(budget.limit.unit)
             _require_direction(ours, budget, higher)
             yield _verdict(ours, budget, amount, "")
         return
-    peers = _readings(artifacts, budget.peer, budget, samples)
-    for ours in _readings(artifacts, subject, budget, samples):
+    peers = readings_for(artifacts, budget.peer, budget, samples)
+    for ours in readings_for(artifacts, subject, budget, samples):
         rivals = [peer for peer in peers if peer.run.name != ours.run.name]
         if not rivals:
             raise NoReadingError(f"{ours.run.name} is compared with itself.", "Name another benchmark as the peer.")
@@ -101,7 +101,7 @@ def _verdicts(
             yield _verdict(ours, budget, ratio if budget.is_floor else 1 / ratio, f" {peer.run.name}")
 
 
-def _readings(artifacts: Artifacts, subject: str, budget: Budget, samples: int) -> list[Reading]:
+def readings_for(artifacts: Artifacts, subject: str, budget: Budget, samples: int = 0) -> list[Reading]:
     name, declared = split_unit(subject)
     selector = f"{name}.{budget.statistic}{declared}" if budget.statistic else subject
     readings = read_all(artifacts, selector, None if budget.peer else budget.limit.unit)

@@ -1,12 +1,10 @@
 """Figures that link to an artifact: finding them, judging them, and writing them afresh."""
 
-import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from itertools import accumulate
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from threadready.evidence.budgets import BOUND, COMPARE, sign_of
 from threadready.evidence.readings import Artifacts, NoReadingError, read_one
@@ -15,9 +13,6 @@ from threadready.markdown.escape import escape
 from threadready.markdown.passages import Passage, Run
 from threadready.units import Quantity, exact, find_quantities, parse_unit, readable_unit, spell, with_unit
 
-_DATA_FILE = re.compile(r"\.(?:json|xml|toml|ya?ml|[ct]sv|txt|gz)$", re.I)
-_ELSEWHERE = re.compile(r"[a-zA-Z][\w+.-]*:|//|#")
-_LINE_ANCHOR = re.compile(r"L\d+(?:-L\d+)?")
 _PENDING = re.compile(r"pending(?: \(([^()]+)\))?", re.I)
 _QUALIFIER = re.compile(rf"(?<![^\W_])(?:({BOUND})|(~|≈|about|around|roughly|approximately))\s?$", re.I)
 
@@ -55,26 +50,16 @@ class Edit(NamedTuple):
     text: str
 
 
-def find_figures(document: Document, is_evidence: Callable[[str], bool]) -> list[Figure]:
-    """Most documents link to no data, and the outline tells that without a tree."""
-    targets = {
-        link.url: target for link in document.outline.links if (target := _target(document, link.url, is_evidence))
-    }
+def find_figures(
+    document: Document, targets: Mapping[str, tuple[str, str]], is_evidence: Callable[[str], bool]
+) -> list[Figure]:
+    """`targets` gives the path and the fragment of each link that may name an artifact."""
     passages = document.written_passages if targets else []
     return [figure for passage in passages for figure in _figures_in(document, passage, targets, is_evidence)]
 
 
-def _target(document: Document, url: str, is_evidence: Callable[[str], bool]) -> tuple[str, str] | None:
-    address, _, fragment = url.partition("#")
-    if _ELSEWHERE.match(url) or _LINE_ANCHOR.fullmatch(fragment):
-        return None
-    address = unquote(address.partition("?")[0])
-    path = posixpath.normpath(posixpath.join(posixpath.dirname(document.path), address)).lstrip("/")
-    return (path, unquote(fragment)) if _DATA_FILE.search(path) or is_evidence(path) else None
-
-
 def _figures_in(
-    document: Document, passage: Passage, targets: dict[str, tuple[str, str]], is_evidence: Callable[[str], bool]
+    document: Document, passage: Passage, targets: Mapping[str, tuple[str, str]], is_evidence: Callable[[str], bool]
 ) -> Iterator[Figure]:
     links = {id(run.link): run.link for run in passage.runs if run.link and run.link.value["dest_url"] in targets}
     starts = [0, *accumulate(len(run.text) for run in passage.runs)] if links else []
@@ -132,6 +117,8 @@ def holds(figure: Figure, measured: Measured) -> bool:
 
 def refreshed(figure: Figure, measured: Measured) -> Edit | None:
     """The edit that makes a figure true. A bound is a person's claim, and stays."""
+    if measured.is_unit_assumed:
+        return None
     if figure.is_pending:
         return _whole_text(figure, with_unit(spell(float(measured.amount)), measured.unit))
     if figure.sign or holds(figure, measured):

@@ -1,7 +1,7 @@
 """Finding tests in a report by the names that people give them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 from threadready.artifacts.model import BEST_TO_WORST, TestCase, name_matcher
@@ -35,11 +35,9 @@ class TestIndex:
                     found[id(test)] = test
         return list(found.values())
 
-    def nearest(self, wanted: str) -> str | None:
-        from rapidfuzz.process import extractOne
-
-        match = extractOne(wanted.rpartition("::")[2], list(self._by_name), score_cutoff=88)
-        return match[0] if match else None
+    @property
+    def names(self) -> Collection[str]:
+        return self._by_name.keys()
 
 
 def _splits(wanted: str) -> Iterator[tuple[str, str]]:

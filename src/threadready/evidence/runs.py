@@ -37,9 +37,13 @@ def rows_of(runs: list[tuple[str, Measurement]]) -> list[Run]:
     for path, run in runs:
         labels = [name for name in (run.name, *run.aliases) if name and known[name] == 1 and _is_whole(name, run)]
         label = min(labels, key=len, default=f"{run.name} ({path.rpartition('/')[2]})")
-        numbers = (None,) * 3 if run.failure else (run.value, run.statistic("min"), run.statistic("max"))
-        rows.append(Run(label, run.unit or "", *numbers, run.count, run.failure))
+        rows.append(run_of(label, run))
     return rows
+
+
+def run_of(label: str, run: Measurement) -> Run:
+    numbers = (None,) * 3 if run.failure else (run.value, run.statistic("min"), run.statistic("max"))
+    return Run(label, run.unit or "", *numbers, run.count, run.failure)
 
 
 def _is_whole(label: str, run: Measurement) -> bool:

@@ -20,8 +20,8 @@ Exhibit = tuple[str, Mapping[str, bytes]]
 Shown = TypeVar("Shown", Tests, Benchmark)
 
 
-def _needs(verdicts: Verdicts, region: Region, kind: type[Shown]) -> list[tuple[Shown, Evidence]]:
-    """The needs that a region shows: those of the box or check that it names, or of the only one that fits."""
+def _needs(verdicts: Verdicts, region: Region, kind: type[Shown]) -> tuple[str, list[tuple[Shown, Evidence]]]:
+    """The box or check that a region names, or the only one that fits, and its needs of this kind."""
     fitting: dict[str, list[tuple[Shown, Evidence]]] = {}
     for verdict in verdicts.verdicts:
         if isinstance(verdict.kind, kind) and getattr(verdict.kind, "matrix", True):
@@ -32,12 +32,12 @@ def _needs(verdicts: Verdicts, region: Region, kind: type[Shown]) -> list[tuple[
         what = "matrix" if kind is Tests else "benchmark"
         message = f"No box or check `{name}` has a {what}." if name else f"Say whose {what} this region shows."
         raise NothingToJudgeError(message, did_you_mean(name, fitting))
-    return fitting[name]
+    return name, fitting[name]
 
 
 def _matrix(verdicts: Verdicts, document: Document, region: Region) -> Exhibit:
     blocks = []
-    for kind, evidence in _needs(verdicts, region, Tests):
+    for kind, evidence in _needs(verdicts, region, Tests)[1]:
         if matrix := kind.matrix_in(evidence):
             blocks += [tables.matrix_tables(matrix), tables.source_line(evidence, document.path)]
     return _set_apart(blocks), {}
@@ -45,7 +45,7 @@ def _matrix(verdicts: Verdicts, document: Document, region: Region) -> Exhibit:
 
 def _benchmark(verdicts: Verdicts, document: Document, region: Region) -> Exhibit:
     blocks = []
-    for kind, evidence in _needs(verdicts, region, Benchmark):
+    for kind, evidence in _needs(verdicts, region, Benchmark)[1]:
         runs, budgets = kind.runs_in(evidence), [verdict for _, verdict in kind.verdicts_in(evidence)]
         blocks += [tables.runs_table(runs)] * bool(runs) + [tables.budgets_table(budgets)] * bool(budgets)
         blocks.append(tables.source_line(evidence, document.path))
@@ -55,12 +55,11 @@ def _benchmark(verdicts: Verdicts, document: Document, region: Region) -> Exhibi
 def _chart(verdicts: Verdicts, document: Document, region: Region) -> Exhibit:
     from threadready.evidence.chart import draw_chart
 
-    needs = _needs(verdicts, region, Benchmark)
+    name, needs = _needs(verdicts, region, Benchmark)
     runs = list(dict.fromkeys(run for kind, evidence in needs for run in kind.runs_in(evidence)))
     lines = list(dict.fromkeys(tables.source_line(evidence, document.path) for _, evidence in needs))
     if not runs or any(evidence.fault for _, evidence in needs):
         return _set_apart(lines), {}
-    name = " ".join(region.arguments) or needs[0][0].evidence
     # The box's title is a claim, which a chart of a missed budget must not repeat.
     title = f"Every run in {', '.join(dict.fromkeys(evidence.name for _, evidence in needs))}"
     path = f"{posixpath.splitext(document.path)[0]}.{re.sub(r'[^A-Za-z0-9_-]+', '-', name)}.chart.svg"
