@@ -49,8 +49,11 @@ def newline_of(data: bytes) -> str:
     return "\r\n" if data.partition(b"\n")[0].endswith(b"\r") else "\n"
 
 
-def write_files(contents: Mapping[Path, bytes]) -> None:
-    """Replace each file whole. All are staged first, so a full disk changes none of them."""
+def write_files(contents: Mapping[Path, bytes], *, durable: bool = True) -> None:
+    """Replace each file whole. All are staged first, so a full disk changes none of them.
+
+    A cache, which is made again when damaged, need not wait for the disk.
+    """
     staged: dict[Path, Path] = {}
     path = Path()
     try:
@@ -61,7 +64,8 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
             with draft.open("xb") as stream:
                 stream.write(data)
                 stream.flush()
-                os.fsync(stream.fileno())
+                if durable:
+                    os.fsync(stream.fileno())
             if target.exists():
                 draft.chmod(target.stat().st_mode)
         for path, draft in staged.items():

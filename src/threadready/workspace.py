@@ -13,6 +13,7 @@ from threadready.load.yamlnodes import plain
 from threadready.patterns import clean_path, glob_matches, literal_prefix
 from threadready.repository.history import History
 from threadready.repository.objects import Repository, work_tree_above
+from threadready.repository.tree import Tree
 
 _OWN_FOLDERS = ("checklist/", "register/")
 
@@ -23,7 +24,10 @@ class Workspace:
     def __init__(self, root: Path, implementation: Path | None = None) -> None:
         """`implementation` stands in for the repository that each checklist names."""
         self.root, self.implementation = root.resolve(), implementation
+        self.use_cache = False
+        """Only `check` takes facts from earlier runs. The gate and the lock always rest on a fresh look."""
         self._repositories: dict[Path, Repository] = {}
+        self._trees: dict[tuple[Path, str, str], Tree] = {}
 
     @classmethod
     def find(cls, start: Path, implementation: Path | None = None) -> Self:
@@ -57,6 +61,16 @@ class Workspace:
     def repository(self, folder: Path) -> Repository:
         return self._repositories.setdefault(folder, Repository(folder))
 
+    def tree(self, repository: Repository, commit: str, root: str) -> Tree:
+        """Shared by the proposals about one implementation, so that it is listed and searched once."""
+        history = self.history if self.history and self.history.repository is repository else None
+
+        def is_paperwork(full_path: str) -> bool:
+            path = history.own_path(full_path) if history else None
+            return path is not None and self._is_paperwork(path)
+
+        return self._trees.setdefault((repository.folder, commit, root), Tree(repository, commit, root, is_paperwork))
+
     @cached_property
     def history(self) -> History | None:
         top = work_tree_above(self.root)
@@ -79,7 +93,7 @@ class Workspace:
         paths = {clean_path(path) for path in named if isinstance(path, str)}
         return frozenset(paths), tuple(path for path in paths if literal_prefix(path) != path)
 
-    def is_paperwork(self, path: str) -> bool:
+    def _is_paperwork(self, path: str) -> bool:
         """Whether a file of the workspace belongs to a proposal, and so is no part of the code beside it."""
         paths, globs = self._named_files
         if path in paths or path.startswith(_OWN_FOLDERS) or path.endswith(".chart.svg"):

@@ -6,6 +6,9 @@ import shutil
 import pytest
 from support import Repo
 
+from threadready import limits
+from threadready.files import cache_folder
+
 CHECKLIST = """
     checks:
       timers: {kind: lists, section: Timers, pattern: '(\\w+) = Timer', in: a.py}
@@ -143,7 +146,7 @@ def test_a_workspace_outside_git_is_not_ready(ready):
 )
 def test_a_box_ticked_by_hand(propose, item, ticked):
     workspace = propose(CHECKLIST, f"# Timers\n\n- `TTL`\n\n# Status\n\n1. {item}\n", {"a.py": CODE["a.py"]})
-    assert workspace.findings() == [("ticked-by-hand", "design.md", 7)] * ticked
+    assert workspace.findings() == [("tick-unearned", "design.md", 7)] * ticked
 
 
 def test_sync_changes_only_the_region_and_keeps_the_files_form(propose):
@@ -162,3 +165,22 @@ def test_a_workspace_inside_its_implementation(tmp_path):
     project.run("-C", "proposals", "check-ready")
     project.write({"proposals/d.md": "# Changed"})
     assert "d.md has changes" in project.run("-C", "proposals/checklist", "check-ready", status=1).output
+
+
+def test_a_cache_changes_no_result_and_a_damaged_one_is_rebuilt(ready, implementation):
+    implementation.commit({"a.py": "B = Timer()", "report.md": None})
+    fresh = ready.json("check", "--no-cache")
+    assert ready.json("check") == ready.json("check") == fresh
+    entries = list((cache_folder() / "facts").iterdir())
+    assert entries
+    for entry in entries:
+        entry.write_bytes(entry.read_bytes().replace(b'"B"', b'"TTL"'))
+    assert ready.json("check") == fresh
+
+
+def test_a_search_reads_every_file_of_many_and_refuses_a_huge_one(propose, monkeypatch):
+    code = {f"src/{n}.py": "x" * n + "\n" * 2000 for n in range(150)}
+    workspace = propose("checks: {c: {kind: count, pattern: x, in: src}}", code=code)
+    assert workspace.report().checks["c"].facts.count == sum(range(150))
+    monkeypatch.setattr(limits, "IMPLEMENTATION_FILE_BYTES", 2148)
+    assert "src/149.py, or it passes the limit" in workspace.run("check-ready", status=2).output

@@ -63,8 +63,16 @@ def test_references_resolve_across_documents(propose, markdown, broken):
 
 
 def test_the_registers_own_references_and_links_have_their_lines(propose):
-    register = "objections:\n- id: O1\n  question: Q\n  notes: §9 [a](no)\n"
-"  sections: [1, 5]\n  answer: |\n    [a](#1-a)\n    §6\n"
+    register = """
+        objections:
+        - id: O1
+          question: Q
+          notes: §9 [a](no)
+          sections: [1, 5]
+          answer: |
+            [a](#1-a)
+            §6
+        """
     found = propose("", "# 1. A\n", files={"register/p.yml": register}).findings()
     assert found == [("reference-broken", "register/p.yml", 8), ("reference-broken", "register/p.yml", 5)]
 

@@ -1,5 +1,6 @@
 """The `threadready` command. Each subcommand's module is imported only when it is called."""
 
+import atexit
 import gc
 import os
 from importlib import import_module
@@ -83,5 +84,6 @@ def main() -> None:
 
     Exit status: 0 fine, 1 errors found or not ready, 2 bad call or unreadable input.
     """
-    # A run makes many small objects and few cycles, so frequent collections only cost time.
+    # A run makes many small objects and few cycles, so collecting often, or at exit, only costs time.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)

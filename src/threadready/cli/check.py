@@ -24,7 +24,7 @@ def check(ids: tuple[str, ...], output: str, no_cache: bool) -> None:
 
     Given Markdown files or folders in place of ids, it runs the always-on rules on them, with no workspace.
     """
-    fine = _check_files(ids, output) if _are_files(ids) else _check_proposals(ids, output, gate=False)
+    fine = _check_files(ids, output) if _are_files(ids) else _check_proposals(ids, output, use_cache=not no_cache)
     raise SystemExit(0 if fine else 1)
 
 
@@ -37,13 +37,15 @@ def check_ready(ids: tuple[str, ...], output: str) -> None:
     raise SystemExit(0 if _check_proposals(ids, output, gate=True) else 1)
 
 
-def _check_proposals(ids: tuple[str, ...], output: str, *, gate: bool) -> bool:
+def _check_proposals(ids: tuple[str, ...], output: str, *, gate: bool = False, use_cache: bool = False) -> bool:
     from threadready.gate.report import assess
     from threadready.proposal import load_proposals
     from threadready.report.data import reports_data
     from threadready.report.terminal import board
 
-    reports = assess(load_proposals(open_workspace(), ids))
+    workspace = open_workspace()
+    workspace.use_cache = use_cache
+    reports = assess(load_proposals(workspace, ids))
     if output == "json":
         echo_json(reports_data(reports, gate=gate))
     else:

@@ -72,8 +72,7 @@ def pin(ids: tuple[str, ...], commit: str | None) -> None:
                 tree = observation.source.require(commit)
                 lock = observation.pinned(tree)
                 locks[inside(workspace.root, proposal.lock_path, Place(proposal.lock_path))] = lock.encode()
-                recorded = f"the facts of {counted(len(lock.facts), 'check')}"
-                lines.append(f"{proposal.id}: pinned {tree.commit[:7]}, with {recorded}, in {proposal.lock_path}.")
+                lines.append(f"{proposal.id}: pinned {tree.commit[:7]} and its facts in {proposal.lock_path}.")
                 lines += change_lines(drift(observation, tree))
         errors.raise_any()
         write_files(locks)

@@ -87,7 +87,7 @@ def synced(verdicts: Verdicts) -> dict[str, bytes]:
                 text, files = _generate(verdicts, document, region)
                 changed |= _stale_files(verdicts, files, document.place(region.mark))
                 if not _is_current(document, region, text):
-                    edits.append((region.start, region.end, _as_lines(document, region, text)))
+                    edits.append(Edit(region.start, region.end, _as_lines(document, region, text)))
         if (data := _edited(document.data, edits)) != saved.data:
             changed[document.path] = data
     return changed

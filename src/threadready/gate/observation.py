@@ -1,28 +1,20 @@
 """The facts that a proposal is judged on: afresh from the repository where it is at hand, else from the lock."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from contextlib import suppress
+from typing import Any
 
 import msgspec
 
 from threadready.files import digest
 from threadready.findings import Finding, InputError, InputErrors, Place, blocker, error, some, warning
+from threadready.gate.facts import Seen, observe
 from threadready.gate.source import Source
 from threadready.kinds.base import Kind
 from threadready.load.lock import Lock, RecordedFacts, line_of
 from threadready.patterns import RunawayPatternError, clean_path
 from threadready.proposal import Check, Proposal
-from threadready.repository.tree import NothingToJudgeError, Tree
-
-
-class Seen(NamedTuple):
-    """One check's facts, or why it found nothing: the cause, the next step and the key."""
-
-    facts: Any = None
-    missing: tuple[str, str, str] | None = None
-
-    def gist(self, kind: Kind) -> dict[str, str]:
-        return {"nothing found": self.missing[0]} if self.missing else kind.gist(self.facts)
+from threadready.repository.tree import Tree
 
 
 class Observation:
@@ -33,7 +25,6 @@ class Observation:
         self.source = Source(proposal, proposal.implementation) if proposal.implementation else None
         self.head: Tree | None = None
         self.tree: Tree | None = None
-        self._seen: dict[tuple[str, bytes], Seen] = {}
         if self.source and self.source.repository:
             self.head = self.source.require()
             moved = self.pin and self.pin != self.head.commit
@@ -58,15 +49,10 @@ class Observation:
         return self.seen_at(self.tree, check) if self.tree else self.recorded(check)
 
     def seen_at(self, tree: Tree, check: Check) -> Seen:
-        key = tree.commit, msgspec.json.encode(check.kind.question())
-        if key not in self._seen:
-            try:
-                self._seen[key] = Seen(check.kind.observe(tree))
-            except NothingToJudgeError as nothing:
-                self._seen[key] = Seen(None, (nothing.message, nothing.hint, nothing.key))
-            except RunawayPatternError as runaway:
-                raise runaway_error(runaway, check.locate("pattern")) from None
-        return self._seen[key]
+        try:
+            return observe(check.kind, tree, use_cache=self.proposal.workspace.use_cache)
+        except RunawayPatternError as runaway:
+            raise runaway_error(runaway, check.locate("pattern")) from None
 
     def _question(self, kind: Kind) -> dict[str, Any]:
         root = clean_path(self.source.settings.root) if self.source else ""
@@ -76,14 +62,8 @@ class Observation:
         question = self._question(check.kind)
         for record in self.proposal.lock.facts.values():
             if record.asked == question and record.is_intact:
-                try:
-                    return (
-                        Seen(None, record.missing)
-                        if record.missing
-                        else Seen(msgspec.convert(record.found, check.kind.Facts))
-                    )
-                except msgspec.ValidationError:
-                    return None
+                with suppress(msgspec.ValidationError):
+                    return Seen(record.found, record.missing).typed(check.kind)
         return None
 
     def check_hashes(self) -> dict[str, str]:

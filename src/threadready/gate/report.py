@@ -31,7 +31,7 @@ class Report(Verdicts):
         found = [finding for verdict in self.checks.values() for finding in verdict.findings]
         found += [*self.observation.findings(), *proposal.metadata.findings, *supersession(proposal)]
         found += [finding for text in proposal.texts for finding in self.text_findings(text)]
-        found += [*self.references.in_register(), *stale_regions(self), *self._ticked_by_hand()]
+        found += [*self.references.in_register(), *stale_regions(self), *self._unearned_ticks()]
         found += [*evidence_findings(self), *stale_mirror(proposal)]
         return self._owned(found)
 
@@ -51,7 +51,7 @@ class Report(Verdicts):
     def references(self) -> References:
         return References(self.proposal.documents, self.proposal.register)
 
-    def _ticked_by_hand(self) -> Iterator[Finding]:
+    def _unearned_ticks(self) -> Iterator[Finding]:
         pending = {_words(name): box for box in self.boxes if not box.holds for name in (box.id, box.title)}
         titles = {_words(box.title) for box in self.boxes if box.holds}
         for document in self.proposal.documents if pending else ():
@@ -68,8 +68,14 @@ class Report(Verdicts):
                     if lead == name or (name.count(" ") > 1 and text.startswith(name))
                 ]
                 if box := pending.get(max(named, key=len, default="")):
-                    hint = "Clear the tick, and meet the box's needs: `threadready check-ready` lists them."
-                    found = error("ticked-by-hand", document.place(item.start), f"“{box.title}” has not passed.", hint)
+                    mend = "Run `threadready sync`" if document.is_generated(item.start) else "Clear the tick"
+                    hint = f"{mend}, and meet the box's needs: `threadready check-ready` lists them."
+                    found = error(
+                        "tick-unearned",
+                        document.place(item.start),
+                        f"“{box.title}” is ticked, and has not passed.",
+                        hint,
+                    )
                     yield replace(found, check=box.id)
 
     @cached_property

@@ -65,7 +65,7 @@ class Source:
             return None
         # CI checks out one commit, and knows its branches only as the remote's.
         commit = self.repository.commit(revision) or self.repository.commit(f"refs/remotes/origin/{revision}")
-        return Tree(self.repository, commit, self.root, self._is_paperwork) if commit else None
+        return self.proposal.workspace.tree(self.repository, commit, self.root) if commit else None
 
     def require(self, revision: str | None = None) -> Tree:
         """The files at a revision, by default at `ref`."""
@@ -75,13 +75,6 @@ class Source:
             return tree
         message = f"The repository has no commit, branch or tag `{revision or self.settings.ref}`."
         raise InputError.at(self.place("ref"), message, "Correct the name, or fetch or commit what it names.")
-
-    def _is_paperwork(self, path: str) -> bool:
-        history = self.proposal.workspace.history
-        if history is None or not self.is_workspace:
-            return False
-        prefix = "" if history.prefix == "." else f"{history.prefix}/"
-        return path.startswith(prefix) and self.proposal.workspace.is_paperwork(path[len(prefix) :])
 
     @cached_property
     def web_url(self) -> str | None:

@@ -47,8 +47,7 @@ class Count(Kind, frozen=True, kw_only=True, tag="count"):
 
     def observe(self, tree: Tree) -> Occurrences:
         count, first = 0, list[Place]()
-        for path in tree.files(self.in_, self.except_):
-            text = tree.text(path)
+        for path, text in tree.texts(self.in_, self.except_):
             matches = find_all(self.pattern, text)
             count += len(matches)
             for match in matches[: _CITED - len(first)]:

@@ -46,8 +46,8 @@ class Lists(Kind, frozen=True, kw_only=True, tag="lists"):
             paths = tree.names(self.entries, self.except_)
             shared = posixpath.commonpath([posixpath.dirname(path) for path in paths])
             return Names([path[len(shared) :].lstrip("/") for path in paths])
-        texts = map(tree.text, tree.files(self.in_, self.except_))
-        found = {match[1] for text in texts for match in find_all(self.pattern or "", text) if match[1]}
+        texts = tree.texts(self.in_, self.except_)
+        found = {match[1] for _, text in texts for match in find_all(self.pattern or "", text) if match[1]}
         if not (names := sorted(name for name in found if not is_excepted(name, self.except_))):
             raise NothingToJudgeError(f"`{self.pattern}` finds nothing in {self.origin}.", "Correct it.", "pattern")
         return Names(names)

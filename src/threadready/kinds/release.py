@@ -42,7 +42,7 @@ class Release(Kind, frozen=True, kw_only=True, tag="release"):
 
     def judge(self, facts: Tagged, case: Case) -> Iterator[Finding]:
         if not facts.tags:
-            hint = f"Tag it as {' or '.join(self.tag_names)}, then run `threadready fetch` and `threadready pin`."
+            hint = f"Tag it as {' or '.join(self.tag_names)}, and run `threadready pin` (after `fetch`, for a URL)."
             yield case.fault("release-untagged", f"Release {self.version} is not tagged.", hint, "version")
         for tag in facts.ahead:
             hint = f"Run `threadready pin`, with a `ref` that contains {tag}. A shallow clone needs its history."

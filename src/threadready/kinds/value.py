@@ -51,8 +51,8 @@ class Value(Kind, frozen=True, kw_only=True, tag="value"):
                 return Actual(value_at(tree.read(path, "source"), path, key))
             except InputError as failure:
                 raise NothingToJudgeError(failure.findings[0].message, failure.findings[0].hint, "source") from None
-        texts = map(tree.text, tree.files(self.in_, self.except_))
-        values = sorted({match[1] for text in texts for match in find_all(self.pattern or "", text) if match[1]})
+        texts = tree.texts(self.in_, self.except_)
+        values = sorted({match[1] for _, text in texts for match in find_all(self.pattern or "", text) if match[1]})
         if len(values) != 1:
             found = f"different values ({some(values)})" if values else "nothing"
             message = f"`{self.pattern}` finds {found} in {self.origin}."

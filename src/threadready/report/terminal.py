@@ -30,7 +30,8 @@ def basis(report: Verdicts) -> str:
         where = f"the pin, {commit}"
     else:
         lost = f"the pin {observation.pin[:7]} is no longer there" if observation.pin else "nothing is pinned"
-        where = f"{source.settings.ref}, {commit} ({lost})"
+        named = "" if source.settings.ref.startswith(commit) else f"{source.settings.ref}, "
+        where = f"{named}{commit} ({lost})"
     fetched = time.strftime(", fetched on %Y-%m-%d", time.localtime(source.fetched_at)) if source.fetched_at else ""
     return f"Checked against {name} at {where}{fetched}."
 

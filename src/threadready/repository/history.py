@@ -27,6 +27,11 @@ class History:
         """`path` from the top of the repository, as permalinks and patches need it."""
         return posixpath.normpath(posixpath.join(self.prefix, path))
 
+    def own_path(self, full_path: str) -> str | None:
+        """The reverse, or None for a file outside the workspace."""
+        prefix = "" if self.prefix == "." else f"{self.prefix}/"
+        return full_path[len(prefix) :] if full_path.startswith(prefix) else None
+
     @property
     def head(self) -> str | None:
         return self.repository.commit("HEAD")

@@ -1,9 +1,11 @@
 """One repository's objects and refs."""
 
 import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from threadready import limits
 from threadready.findings import InputError, Place
@@ -21,6 +23,8 @@ _READ_ONLY = {
     "GIT_LITERAL_PATHSPECS": "1",
 }
 _KEPT_BLOB_BYTES = 64 * limits.MIB
+# So many ids fit in the smallest pipe, so writing them never waits for git.
+_BLOBS_AT_ONCE = 60
 
 
 class Entry(NamedTuple):
@@ -70,22 +74,38 @@ class Repository:
             raise InputError.at(Place(str(self.folder)), f"git {command} failed: {cause}", "Mend the repository.")
         return str(output)
 
-    def commit(self, revision: str) -> str | None:
-        """The full id of a commit, branch or tag. The name goes to git's standard input, so it is never an option."""
-        if revision not in self._commits:
-            valid = revision.isprintable() and revision and " " not in revision and ":" not in revision
-            header = self._header(f"{revision}^{{commit}}") if valid else None
-            self._commits[revision] = header[0] if header else None
-        return self._commits[revision]
+    @cached_property
+    def _reader(self) -> Any:
+        from subprocess import PIPE
 
-    def _header(self, name: str) -> tuple[str, int] | None:
-        try:
-            object_id, _, size = self.git.get_object_header(name)
-        except (ValueError, OSError):
-            # git may have quit over the name; the next question needs a new process.
-            self.git.clear_cache()
-            return None
-        return os.fsdecode(object_id), size
+        # GitPython's own reader asks for one object at a time, which is several times slower over many files.
+        return self.git.cat_file("--batch", as_process=True, istream=PIPE)
+
+    def _objects(self, names: Sequence[str]) -> list[tuple[str, bytes] | None]:
+        """The id and content of each. The names go to git's standard input, so none is ever an option."""
+        found: list[tuple[str, bytes] | None] = []
+        with suppress(BrokenPipeError):
+            self._reader.stdin.write(os.fsencode("\n".join(names)) + b"\n")
+            self._reader.stdin.flush()
+        while len(found) < len(names) and (header := self._reader.stdout.readline().split()):
+            if not header[-1].isdigit():
+                found.append(None)
+            elif int(header[-1]) > limits.IMPLEMENTATION_FILE_BYTES:
+                break
+            else:
+                found.append((header[0].decode(), self._reader.stdout.read(int(header[-1]) + 1)[:-1]))
+        if len(found) < len(names):
+            # git quit, or is still writing: the next question needs a new process.
+            self.close()
+        return found + [None] * (len(names) - len(found))
+
+    def commit(self, revision: str) -> str | None:
+        """The full id of a commit, branch or tag."""
+        if revision not in self._commits:
+            valid = revision.isprintable() and 0 < len(revision) < 1000 and " " not in revision and ":" not in revision
+            [found] = self._objects([f"{revision}^{{commit}}"]) if valid else [None]
+            self._commits[revision] = found[0] if found else None
+        return self._commits[revision]
 
     def listing(self, commit: str) -> dict[str, Entry]:
         """Every path at a commit, in git's order."""
@@ -94,27 +114,35 @@ class Repository:
             self._listings[commit] = {path: Entry(about[:6], about.rpartition(" ")[2]) for about, path in rows}
         return self._listings[commit]
 
-    def blob(self, name: str, path: str) -> bytes:
-        if name in self._blobs:
-            return self._blobs[name]
-        try:
-            _, _, size, stream = self.git.stream_object_data(name)
-        except (ValueError, OSError):
-            hint = "Use a full clone: a partial one lacks file contents, and threadready fetches nothing unasked."
-            raise InputError.at(Place(path), f"The repository does not hold the content of {path}.", hint) from None
-        if size > limits.IMPLEMENTATION_FILE_BYTES:
-            message = f"{path} is larger than the limit of {limits.IMPLEMENTATION_FILE_BYTES // limits.MIB} MiB."
-            raise InputError.at(Place(path), message, "Leave it out with `except`.")
-        data: bytes = stream.read(size)
-        if self._kept_bytes + size <= _KEPT_BLOB_BYTES:
+    def blobs(self, files: Sequence[tuple[str, str]]) -> Iterator[bytes]:
+        """The content of each (blob id, path)."""
+        for start in range(0, len(files), _BLOBS_AT_ONCE):
+            batch = files[start : start + _BLOBS_AT_ONCE]
+            unread = list({name: None for name, _ in batch if name not in self._blobs})
+            read = dict(zip(unread, self._objects(unread) if unread else (), strict=True))
+            for name, path in batch:
+                if name in self._blobs:
+                    yield self._blobs[name]
+                elif found := read[name]:
+                    self._keep(*found)
+                    yield found[1]
+                else:
+                    limit = limits.IMPLEMENTATION_FILE_BYTES // limits.MIB
+                    message = f"The repository lacks the content of {path}, or it passes the limit of {limit} MiB."
+                    raise InputError.at(Place(path), message, "Use a full clone, or leave the file out with `except`.")
+
+    def _keep(self, name: str, data: bytes) -> None:
+        if self._kept_bytes + len(data) <= _KEPT_BLOB_BYTES:
             self._blobs[name] = data
-            self._kept_bytes += size
-        return data
+            self._kept_bytes += len(data)
+
+    def blob(self, name: str, path: str) -> bytes:
+        return next(self.blobs([(name, path)]))
 
     def read(self, commit: str, path: str) -> bytes | None:
         """One file at a commit, without listing the rest."""
-        header = self._header(f"{commit}:{path}") if path.isprintable() else None
-        return self.blob(header[0], path) if header else None
+        [found] = self._objects([f"{commit}:{path}"]) if path.isprintable() else [None]
+        return found[1] if found else None
 
     @cached_property
     def tags(self) -> frozenset[str]:
@@ -131,5 +159,7 @@ class Repository:
         return [row[3:] for row in self.run("status", *options, "--", *paths).split("\0") if row]
 
     def close(self) -> None:
-        if "git" in self.__dict__:
-            self.git.clear_cache()
+        if reader := self.__dict__.pop("_reader", None):
+            reader.proc.kill()
+            with suppress(BrokenPipeError), reader.proc:
+                reader.proc = None

@@ -2,8 +2,10 @@
 
 import posixpath
 from bisect import bisect_left
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from typing import Any
 
 from threadready.files import digest
 from threadready.findings import did_you_mean
@@ -25,6 +27,9 @@ class Tree:
         """Paths are relative to the folder `root`. `is_paperwork` tells the proposals' own files by their full path."""
         self.repository, self.commit, self.root, self._is_paperwork = repository, commit, root, is_paperwork
 
+        self.observed: dict[bytes, Any] = {}
+        """What checks have found here, by their question, for the next that asks the same."""
+
     def at(self, commit: str) -> "Tree":
         return Tree(self.repository, commit, self.root, self._is_paperwork)
 
@@ -44,7 +49,7 @@ class Tree:
         return self.paths[bisect_left(self.paths, prefix) : bisect_left(self.paths, f"{prefix}\U0010ffff")]
 
     def _entry(self, path: str) -> Entry | None:
-        path = clean_path(path)
+        path = path if path in self.entries else clean_path(path)
         for _ in range(_LINK_HOPS):
             entry = self.entries.get(path)
             if entry is None or entry.mode != "120000":
@@ -67,8 +72,12 @@ class Tree:
         return self.repository.blob(entry.blob, path)
 
     def text(self, path: str, key: str = "") -> str:
-        """For searching: any encoding is let through, and every line ends in a line feed alone."""
-        return self.read(path, key).decode("utf-8-sig", "replace").replace("\r\n", "\n")
+        return _searchable(self.read(path, key))
+
+    def texts(self, globs: Iterable[str], excepted: Iterable[str] = ()) -> Iterator[tuple[str, str]]:
+        """The path and text of each of `files`."""
+        entries = [(entry.blob, path) for path in self.files(globs, excepted) if (entry := self._entry(path))]
+        return zip((path for _, path in entries), map(_searchable, self.repository.blobs(entries)), strict=True)
 
     def files(self, globs: Iterable[str], excepted: Iterable[str] = (), key: str = "in") -> list[str]:
         """The files that the globs match, or that lie in the folders they name. Each glob must find one."""
@@ -116,6 +125,11 @@ class Tree:
     def uncommitted(self) -> list[str]:
         """The implementation's files that differ in the work tree from HEAD."""
         return [path for path in self.repository.uncommitted([self.root or "."]) if not self._is_paperwork(path)]
+
+
+def _searchable(data: bytes) -> str:
+    """Any encoding is let through, and every line ends in a line feed alone."""
+    return data.removeprefix(BOM_UTF8).decode(errors="replace").replace("\r\n", "\n")
 
 
 def _segment_ends(path: str) -> Iterator[int]:
