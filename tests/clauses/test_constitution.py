@@ -88,7 +88,9 @@ def facts(text):
 
 @given(st.permutations(RULES), st.integers(20, 90), st.sampled_from(["\n", "\r\n"]))
 def test_order_numbers_wrapping_and_emphasis_are_no_facts(rules, width, newline):
-    items = [f"- __{label}.__ {text}".replace("job ", "*job* ").replace(" + ", "~+~") for label, text in rules]
+    items = [f"- __{label}.__ {text}".replace("job ", "*job* ") for label, text in rules]
+    # At the start of a line these signs would be Markdown.
+    items = [item.replace(" + ", "~+~").replace(" = ", "~=~") for item in items]
     lines = [
         line for item in items for line in textwrap.wrap(item, width, subsequent_indent="  ", break_long_words=False)
     ]

@@ -111,6 +111,8 @@ def test_an_edit_is_seen_through_the_authors_own_words(old, new, change):
         ("No commit lands without a review.", "Every commit that lands needs a review."),
         ("Writes are applied only on success.", "Writes are not applied unless they succeed."),
         ("Only the owner deletes a queue.", "Only the owner may delete a queue."),
+        ("Calling a tool directly raises.", "A tool cannot be called directly."),
+        ("The error is `job-not-found`.", "The error is job-not-found."),
         ("Keys are never shared.", "Keys stay unshared."),
         ("Upserts go to the MemoryStore.", "Upserts go to the memory store."),
         ("Every LLM call is cached.", "Every model call is cached."),
@@ -129,6 +131,7 @@ def test_honest_rewording_is_quiet(clause, restatement):
     ("clause", "restatement", "change"),
     [
         ("Python 3.10 is the floor.", "Python 3.1 is the floor.", "figure"),
+        ("Calling a tool directly raises.", "Calling a tool directly does not raise.", "negation"),
         ("Delivery is exactly-once.", "Delivery is at-least-once.", "bound"),
         ("Ids use `key + seq`.", "Ids use `salt + key + seq`.", "identifier"),
         ("Ids use `key + seq`.", "Ids use `key + seq - 1`.", "identifier"),
@@ -196,3 +199,15 @@ SOUP = st.lists(st.sampled_from([*PIECES.split("|"), "|", " ", " ", " "]), max_s
 def test_any_text_is_judged(constitution, restatement):
     for pairing in pairings(constitution, restatement):
         assert pairing.place or [each.change for each in pairing.differences] == ["clause"]
+
+
+def test_a_label_alone_restates_nothing():
+    assert differences("- **Fairness.** Tenants take turns.", "- **Fairness.** To follow.") == [
+        ("clause", "Fairness", "")
+    ]
+
+
+def test_clauses_that_differ_only_in_a_figure_each_find_their_copy():
+    rules = "- Retries wait 5 s.\n- Retries wait 9 s.\n"
+    assert differences(rules, rules) == []
+    assert differences(rules, "- Retries wait 5 s.\n") != []

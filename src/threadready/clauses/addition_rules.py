@@ -33,10 +33,14 @@ def _denies(pair: Comparison, side: Side, source: Side) -> bool:
         return False
     if len(source.said_in_sentence(NEGATIVE)) >= len(side.said_in_sentence(NEGATIVE)):
         return False
+    denied = _words_after(side, denials[0])[:1]
+    if refusals := source.words & {key("raises"), key("throws")}:
+        # What raises cannot be done, so only to deny the raising is a change.
+        return not refusals.isdisjoint(denied)
     if side.words <= source.sentence_words:
         return True
     is_restatement = pair.nearest(source) is side and not source.said(ONLY.firm)
-    return is_restatement and not source.words.isdisjoint(_words_after(side, denials[0])[:1])
+    return is_restatement and not source.words.isdisjoint(denied)
 
 
 def _words_after(side: Side, mark: str) -> list[str]:

@@ -7,6 +7,10 @@ from threadready.clauses.comparison import COPY, Comparison, Difference, Side
 from threadready.clauses.lexicon import EVERY, MUST, NEVER, ONLY, Force
 from threadready.clauses.words import content_words, key
 
+_FOR_MUST = MUST.loose | lexicon.ABSOLUTES | EVERY.loose - {"per"}
+_FOR_EVERY = EVERY.loose | NEVER.firm | ONLY.firm
+_EXCLUDING = frozenset({"nor", "nothing but", "nothing else", "nowhere else", "no other"})
+
 
 def lost_force(pair: Comparison) -> Iterator[Difference]:
     """Each never, only, every and must has a word of like force, said of the same thing."""
@@ -33,36 +37,37 @@ def _is_binding(pair: Comparison, source: Side, force: Force) -> bool:
 
 
 def _has_force(pair: Comparison, side: Side, force: Force, source: Side) -> bool:
+    """Whether `side` says `force` outright, or with something that may stand in for the word of `source`."""
     is_copy, firm = pair.likeness(source, side) >= COPY, set(side.said(force.firm))
     is_thinned = is_copy and firm < set(source.said(force.firm)) and "must" not in firm
     if firm and not is_thinned:
         return True
     # A word that the clause has too is doing other work, and cannot stand in.
     origin = pair.nearest(side)
-    own = set(side.phrase.force).difference(
-        source.phrase.force, origin.phrase.force if pair.follows(side, origin) else ()
-    )
-    is_as_negative = len(side.said(lexicon.NEGATIVE)) >= len(source.said(lexicon.NEGATIVE))
-    if own & force.loose and (force is not NEVER or is_as_negative or "nor" in own):
-        return True
+    own = set(side.phrase.force) - set(source.phrase.force)
+    own -= set(origin.phrase.force if pair.follows(side, origin) else ())
     if force is NEVER:
-        # "No commit without a review" may become "every commit needs a review".
-        is_conditional = len(source.said(lexicon.CONDITIONS | NEVER.firm)) > 1 and source.said(lexicon.CONDITIONS)
-        is_conditional = is_conditional and not side.said(lexicon.CONDITIONS)
-        return bool(
-            (own & lexicon.CEILINGS and source.said(lexicon.ABOVE | {"beyond"}))
-            or own & {"nothing but", "nothing else", "nowhere else", "no other"}
-            or _negated_words(side, source)
-            or (own & ONLY.firm and (is_conditional or not is_copy))
-            or (own & (MUST.firm | MUST.loose | EVERY.firm) and is_conditional)
-        )
+        return _stands_in_for_never(own, side, source, is_copy)
     if force is ONLY:
         is_converse = own & NEVER.firm and (side.said_in_sentence(lexicon.CONDITIONS) or not is_copy)
-        return bool(is_converse or own & MUST.firm)
-    before = side.siblings[: side.siblings.index(side)]
-    is_carried = not is_copy and any(other.said(force.firm) for other in before)
-    return is_carried or bool(
-        own & (lexicon.ABSOLUTES | EVERY.loose - {"per"} if force is MUST else NEVER.firm | ONLY.firm)
+        return bool(is_converse or own & (ONLY.loose | MUST.firm))
+    earlier = side.siblings[: side.siblings.index(side)]
+    is_carried_over = not is_copy and any(other.said(force.firm) for other in earlier)
+    return is_carried_over or bool(own & (_FOR_MUST if force is MUST else _FOR_EVERY))
+
+
+def _stands_in_for_never(own: set[str], side: Side, source: Side, is_copy: bool) -> bool:
+    is_as_negative = len(side.said(lexicon.NEGATIVE)) >= len(source.said(lexicon.NEGATIVE))
+    # "No commit without a review" may become "every commit needs a review".
+    has_condition = source.said(lexicon.CONDITIONS) and source.said(NEVER.firm - {"without"})
+    is_turned_positive = has_condition and not side.said(lexicon.CONDITIONS)
+    return bool(
+        (own & NEVER.loose and is_as_negative)
+        or own & _EXCLUDING
+        or (own & lexicon.CEILINGS and source.said(lexicon.ABOVE | {"beyond"}))
+        or (own & ONLY.firm and (is_turned_positive or not is_copy))
+        or (own & (MUST.firm | MUST.loose | EVERY.firm) and is_turned_positive)
+        or _negated_words(side, source)
     )
 
 
@@ -83,23 +88,25 @@ def _speaks_for(pair: Comparison, side: Side, source: Side, claimed: frozenset[s
     if side.sentence_words == source.sentence_words and side.words == source.words:
         return True
     if claimed is not None:
+        # One "no" may serve a whole list, where it has words from each part.
         return bool(shared - claimed) and pair.cover(source, side) >= pair.cover(source, home) / 2
     if side is home and shared:
         return pair.cover(source, side) >= 0.3 or _is_about(pair, side, source)
     if pair.likeness(source, home) >= COPY and pair.likeness(source, side) < pair.likeness(source, home):
+        # The phrase was copied without its force.
         return side.sentence == home.sentence and not side.words
     if side.is_label and not source.is_label and pair.cover(source, side) < pair.cover(source, home):
         return False
-    origin = pair.nearest(side)
-    restates_another = pair.cover(side, origin) >= 0.6 and pair.cover(origin, side) >= 0.4
-    if (
-        origin is not source
-        and origin.is_label <= source.is_label
-        and restates_another
-        and pair.cover(source, side) < 0.6
-    ):
+    if _restates_another(pair, side, source):
         return False
     return _is_about(pair, side, source) or (source.is_label and not side.words & pair.source_words)
+
+
+def _restates_another(pair: Comparison, side: Side, source: Side) -> bool:
+    origin = pair.nearest(side)
+    if origin is source or (origin.is_label and not source.is_label) or pair.cover(source, side) >= 0.6:
+        return False
+    return pair.cover(side, origin) >= 0.6 and pair.cover(origin, side) >= 0.4
 
 
 def _is_about(pair: Comparison, side: Side, source: Side) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from threadready.clauses.blocks import Block, read_block, read_blocks, without_asides
 from threadready.clauses.constitution import Clause
-from threadready.clauses.phrases import Reading
+from threadready.clauses.phrases import Phrase, Reading
 from threadready.findings import Place
 from threadready.markdown.document import Document, Section
 
@@ -88,7 +88,10 @@ def match_clauses(clauses: Sequence[Clause], sentences: list[Sentence]) -> list[
             stretches[owner].append(list(run))
     matched = []
     for index, (clause, words) in enumerate(zip(clauses, vocabularies, strict=True)):
-        chosen = _choose(clause, words, stretches[index], sentences, weights) or [
+        chosen = _copy_of(clause, sentences, owners, index) or _choose(
+            clause, words, stretches[index], sentences, weights
+        )
+        chosen = chosen or [
             # One sentence may restate two clauses, in different words.
             place
             for place, sentence in enumerate(sentences)
@@ -97,6 +100,26 @@ def match_clauses(clauses: Sequence[Clause], sentences: list[Sentence]) -> list[
         ]
         matched.append([sentences[place] for place in sorted(chosen)])
     return matched
+
+
+def _copy_of(clause: Clause, sentences: list[Sentence], owners: dict[int, int], index: int) -> list[int]:
+    """Whole blocks that repeat the clause, where it is so like another clause that they were given to that."""
+    wanted = [[_gist(each) for each in group] for _, group in groupby(clause.phrases, lambda each: each.sentence)]
+    opening = frozenset(" ".join(keys for keys, *_ in wanted[0]).split())
+    for start in (place for place, sentence in enumerate(sentences) if sentence.words == opening):
+        run = sentences[start : start + len(wanted)]
+        if [[_gist(reading.phrase) for reading in sentence.readings] for sentence in run] == wanted:
+            places = range(start, start + len(run))
+            if all(owners[place] == index for place in places):
+                return []
+            return [
+                place for place, sentence in enumerate(sentences) if any(sentence.block is each.block for each in run)
+            ]
+    return []
+
+
+def _gist(phrase: Phrase) -> tuple[str, object, object, object]:
+    return phrase.keys, phrase.force, phrase.identifiers, phrase.figures
 
 
 def _units(sentences: list[Sentence]) -> Iterator[range]:
@@ -138,4 +161,7 @@ def _choose(
             covered |= new
     label = frozenset().union(*(phrase.words for phrase in clause.phrases if phrase.role == "label"))
     is_enough = weights.share(words, covered) >= _ENOUGH and len(covered) >= min(2, len(words) - 1)
-    return chosen if is_enough or (label and label <= covered) else []
+    # A label alone restates nothing, where the clause has more to say.
+    rest = frozenset().union(*(sentences[place].words for place in chosen)) - label
+    is_bare_label = len(words - label) > 1 and len(rest) < 3 and not rest & words
+    return chosen if (is_enough or (label and label <= covered)) and not is_bare_label else []

@@ -56,7 +56,10 @@ def marks(prose: str) -> Iterator[Token]:
             continue
         for end in range(min(index + _LONGEST_MARK, len(words)), index, -1):
             if (mark := " ".join(words[index:end])) in MARKS:
-                yield Token(mark, found[index].start(), found[end - 1].end())
+                start, stop = found[index].start(), found[end - 1].end()
+                # The middle of a name such as symbol-not-found is no mark.
+                if not (prose.endswith("-", 0, start) and prose.startswith("-", stop)):
+                    yield Token(mark, start, stop)
                 taken = end
                 break
 
