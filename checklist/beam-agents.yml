@@ -104,4 +104,4 @@ boxes:
     title: A final consistency pass
     needs:
       - *release
-      - {kind: signoff, section: ["6", "8"], covers: [invariants, state, timers, version]}
+      - {kind: signoff, section: ["6", "8", "12"], covers: [invariants, state, timers, version]}

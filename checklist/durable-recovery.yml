@@ -15,6 +15,11 @@ checks:
     kind: restates
     section: "2"
     source: CONSTITUTION.md#Invariants
+    backed_by:
+      - {clause: The log is the truth, evidence: tests, tests: ["test_cold_start[file]", "test_clean_restart[file]"]}
+      - {clause: Replay is bounded, evidence: tests, tests: ["test_tail_replay[file]"]}
+      - {clause: Damage is never trusted, evidence: tests, tests: ["test_damaged_checkpoint[file]", "test_torn_append[file]"]}
+      - {clause: Shutdown is optional, evidence: tests, tests: ["test_killed_process[file]"]}
   default-interval:
     kind: value
     stated: 'which is (\d+) by default'
