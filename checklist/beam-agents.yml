@@ -20,6 +20,11 @@ checks:
   invariants: {kind: restates, section: "6", source: "openspec/project.md#Correctness invariants"}
   state: {kind: lists, section: "8.1", pattern: '(\w+) = \w+StateSpec\(', in: src/beam_agents/core/dofn.py}
   timers: {kind: lists, section: "8.2", pattern: '(\w+) = TimerSpec\(', in: src/beam_agents/core/dofn.py}
+  memory-cap:
+    kind: value
+    stated: 'hard cap of (\d+ \w+)'
+    pattern: 'Working-memory hard cap (\d+ \w+)'
+    in: openspec/project.md
   schema-version:
     kind: value
     stated: 'schema is at version (\d+)'
@@ -28,6 +33,11 @@ checks:
   scenarios: {kind: lists, section: "9", pattern: 'ScenarioSpec\(\s+name="(\w+)"', in: tests/conformance/_spec.py}
   four-adapters: {kind: count, pattern: '^\s+ConformanceAdapter\(', in: tests/conformance/_registry.py, min: 4, max: 4}
   nothing-runs-on-spark: {kind: count, pattern: 'SPARK: Run\(', in: tests/conformance/_spec.py, max: 0}
+  beam-version:
+    kind: value
+    stated: 'Version (\d+\.\d+) or later'
+    pattern: '^  "apache-beam\[gcp\]>=([\d.]+)"'
+    in: pyproject.toml
   no-vendor-sdk: {kind: count, pattern: '^\s*(import|from) (openai|anthropic)\b', in: "src/**/*.py", max: 0}
   effector-without-beam:
     kind: count

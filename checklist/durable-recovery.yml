@@ -49,12 +49,7 @@ boxes:
     title: Checkpointing is on by default
     needs:
       - {kind: count, pattern: 'interval: int = DEFAULT_INTERVAL', in: checkpointing/worker.py, min: 1}
-      - kind: tests
-        evidence: tests
-        tests: [test_interval_is_positive, test_failed_save_is_retried_before_more_work]
-        skips: &skips
-          - test: test_killed_process[memory]
-            reason: The memory store's checkpoint dies with the process.
+      - {kind: tests, evidence: tests, tests: [test_interval_is_positive, test_failed_save_is_retried_before_more_work]}
   durable-backend:
     title: The durable stores pass every scenario
     needs:
@@ -71,17 +66,11 @@ boxes:
   offsets-saved:
     title: A worker resumes from its saved offset
     needs:
-      - kind: tests
-        evidence: tests
-        tests: ["test_tail_replay[file]", "test_tail_replay[sqlite]"]
-        skips: *skips
+      - {kind: tests, evidence: tests, tests: ["test_tail_replay[file]", "test_tail_replay[sqlite]"]}
   restart-test:
     title: A killed worker restarts with its totals intact
     needs:
-      - kind: tests
-        evidence: tests
-        tests: ["test_killed_process[file]", "test_killed_process[sqlite]"]
-        skips: *skips
+      - {kind: tests, evidence: tests, tests: ["test_killed_process[file]", "test_killed_process[sqlite]"]}
   recovery-time:
     title: Recovery is within its budget
     needs:
