@@ -103,6 +103,7 @@ class Proposal(Papers):
         named = [self.file.name, self.lock_path, *(document.path for document in self.documents)]
         named += [self.register.path] if self.register else []
         named += [f"register/{self.id}.comments.yml", clean_path(self.checklist.announce.template)]
+        named += [*self.metadata.files, *(path for check in self.checks for path in check.kind.workspace_files)]
         return [*filter(None, named), *(path for name in self.evidence for path in self.evidence_files(name))]
 
     @cached_property

@@ -1,10 +1,12 @@
 """`check` and `check-ready`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from threadready.cli.common import (
+    echo_findings,
     echo_json,
     echo_lines,
     format_option,
@@ -13,41 +15,64 @@ from threadready.cli.common import (
     open_workspace,
 )
 
+if TYPE_CHECKING:
+    from threadready.workspace import Workspace
+
 
 @click.command()
 @ids_argument
 @implementation_option
-@format_option()
+@format_option("github", "sarif")
 @click.option("--no-cache", is_flag=True, help="Observe everything afresh.")
 def check(ids: tuple[str, ...], output: str, no_cache: bool) -> None:
     """Check that the documents agree with the implementation. Boxes may be pending.
 
     Given Markdown files or folders in place of ids, it runs the always-on rules on them, with no workspace.
     """
-    fine = _check_files(ids, output) if _are_files(ids) else _check_proposals(ids, output, use_cache=not no_cache)
+    if _are_files(ids):
+        fine = _check_files(ids, output)
+    else:
+        workspace = open_workspace()
+        workspace.use_cache = not no_cache
+        fine = (
+            _check_proposals(workspace, ids, output, gate=False) if ids or workspace.checklists else _say_empty(output)
+        )
     raise SystemExit(0 if fine else 1)
 
 
 @click.command("check-ready")
 @ids_argument
 @implementation_option
-@format_option()
+@format_option("github", "sarif")
 def check_ready(ids: tuple[str, ...], output: str) -> None:
     """Check, and then exit 0 only when every box has passed and the mail may go."""
-    raise SystemExit(0 if _check_proposals(ids, output, gate=True) else 1)
+    raise SystemExit(0 if _check_proposals(open_workspace(), ids, output, gate=True) else 1)
 
 
-def _check_proposals(ids: tuple[str, ...], output: str, *, gate: bool = False, use_cache: bool = False) -> bool:
+def _say_empty(output: str) -> bool:
+    """A workspace just made has nothing wrong with it, and nothing ready."""
+    echo_findings(output, [], Path.cwd())
+    click.echo("No proposals yet. Run `threadready new ID`.", err=True)
+    return True
+
+
+def _check_proposals(workspace: "Workspace", ids: tuple[str, ...], output: str, *, gate: bool) -> bool:
     from threadready.gate.report import assess
     from threadready.proposal import load_proposals
     from threadready.report.data import reports_data
     from threadready.report.terminal import board
 
-    workspace = open_workspace()
-    workspace.use_cache = use_cache
     reports = assess(load_proposals(workspace, ids))
+    findings = (finding for report in reports for finding in (report.gate_findings if gate else report.findings))
     if output == "json":
         echo_json(reports_data(reports, gate=gate))
+    elif output == "sarif":
+        echo_findings(output, list(findings), workspace.root)
+    elif output == "github":
+        from threadready.report import github
+
+        echo_lines(github.annotations(findings, workspace.root))
+        github.write_summary(github.reports_summary(reports, gate=gate))
     else:
         echo_lines(line for report in reports for line in board(report, gate=gate))
     return all(report.ready if gate else report.is_consistent for report in reports)
@@ -55,17 +80,12 @@ def _check_proposals(ids: tuple[str, ...], output: str, *, gate: bool = False, u
 
 def _are_files(names: tuple[str, ...]) -> bool:
     """An id wins over a folder of the same name, as a clone of the implementation often has."""
-    folders = [folder / "checklist" for folder in (Path.cwd(), *Path.cwd().parents)]
-    ids = [
-        name
-        for name in names
-        if any((folder / f"{name}.{suffix}").is_file() for folder in folders for suffix in ("yml", "yaml"))
-    ]
-    files = [
-        name
-        for name in names
-        if name not in ids and (Path(name).is_dir() or Path(name).suffix.lower() in (".md", ".markdown"))
-    ]
+    checklists = (folder / "checklist" for folder in (Path.cwd(), *Path.cwd().parents))
+    ids = (
+        {path.stem for path in next(filter(Path.is_dir, checklists), Path("checklist")).glob("*.y*ml")} if names else ()
+    )
+    files = [name for name in names if Path(name).is_dir() or name.lower().endswith((".md", ".markdown"))]
+    files = [name for name in files if name not in ids]
     if files and len(files) < len(names):
         raise click.UsageError("Give proposal ids, or Markdown files and folders, but not both.")
     return bool(files)
@@ -79,9 +99,8 @@ def _check_files(names: tuple[str, ...], output: str) -> bool:
     files, findings, unreadable = check_files([Path(name) for name in names])
     if unreadable:
         raise InputError([*unreadable, *findings])
-    if output == "json":
-        echo_json({"ready": False, "findings": findings, "boxes": []})
-    else:
+    echo_findings(output, findings, Path.cwd())
+    if output == "text":
         echo_lines(
             [*finding_lines(findings), f"{counted(files, 'file')} checked, {counted(len(findings), 'finding')}."]
         )

@@ -1,13 +1,13 @@
 """What the commands share: their options, the workspace, and how bad input is told."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 
 import click
 
 if TYPE_CHECKING:
-    from threadready.findings import InputError
+    from threadready.findings import Finding, InputError
     from threadready.proposal import Proposal
     from threadready.workspace import Workspace
 
@@ -45,6 +45,7 @@ def open_workspace() -> "Workspace":
     ctx = click.get_current_context()
     workspace = Workspace.find(Path.cwd(), ctx.meta.get("threadready.implementation"))
     ctx.call_on_close(workspace.close)
+    ctx.meta["threadready.root"] = workspace.root
     return workspace
 
 
@@ -69,11 +70,26 @@ def echo_json(value: Any) -> None:
     click.echo(as_json(value))
 
 
+def echo_findings(output: str | None, findings: "Sequence[Finding]", root: Path, *, completed: bool = True) -> None:
+    """In a format for programs, the findings that belong to no report: those of loose files and of bad input."""
+    if output == "json":
+        echo_json({"ready": False, "findings": findings, "boxes": []})
+    elif output == "sarif":
+        from threadready.report.sarif import sarif_log
+
+        echo_json(sarif_log(findings, root, completed=completed))
+    elif output == "github":
+        from threadready.report import github
+
+        echo_lines(github.annotations(findings, root))
+        github.write_summary(github.findings_summary(findings))
+
+
 def refuse(ctx: click.Context, failure: "InputError") -> NoReturn:
     from threadready.report.findings import finding_lines, without_credentials
 
     findings = [without_credentials(finding) for finding in failure.findings]
-    if ctx.meta.get("threadready.output") == "json":
-        echo_json({"ready": False, "findings": findings, "boxes": []})
+    root = ctx.meta.get("threadready.root", Path.cwd())
+    echo_findings(ctx.meta.get("threadready.output"), findings, root, completed=False)
     echo_lines(finding_lines(findings), err=True)
     ctx.exit(2)

@@ -65,6 +65,7 @@ class Verdicts:
             commit=self.observation.commit,
             name="",
             locate=proposal.file.place,
+            kinds=tuple(check.kind for check in proposal.checks),
             check_hashes=self.observation.check_hashes,
         )
 

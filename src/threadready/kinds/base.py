@@ -49,6 +49,8 @@ class Case(Struct, frozen=True, kw_only=True):
     """The checklist's line for this check, or for one of its keys."""
     needs: tuple["Kind", ...] = ()
     """All needs of the box that is being judged."""
+    kinds: tuple["Kind", ...] = ()
+    """Every check and need of the proposal."""
     check_hashes: Callable[[], Mapping[str, str]] = dict
     """For each of the proposal's `checks`, a hash of its settings and facts."""
 
@@ -87,6 +89,11 @@ class Kind(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown
     @property
     def kind(self) -> str:
         return str(self.__struct_config__.tag)
+
+    @property
+    def workspace_files(self) -> tuple[str, ...]:
+        """Files that it reads beside the proposal's papers, which must be committed too."""
+        return ()
 
     def question(self) -> dict[str, Any]:
         """What `observe` asks, as the lock records it."""

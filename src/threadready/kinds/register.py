@@ -42,7 +42,11 @@ class Register(Kind, frozen=True, kw_only=True, tag="register"):
 def _open_comments(case: Case) -> Iterator[Finding]:
     from threadready.load.comments import comments_path, load_comments, threads
 
-    if waiting := [thread for thread in threads(load_comments(case.papers.root, case.papers.id)) if thread[0].is_open]:
+    if waiting := [
+        thread
+        for thread in threads(load_comments(case.papers.root, case.papers.id))
+        if any(comment.is_open for comment in thread)
+    ]:
         message = f"{counted(len(waiting), 'review comment is', 'review comments are')} still open."
         hint = "Resolve each, or promote it to an objection: see `threadready comments --help`."
         yield error("comments-open", Place(comments_path(case.papers.id)), message, hint)

@@ -38,7 +38,7 @@ class Papers:
 
     @cached_property
     def metadata(self) -> Metadata:
-        return Metadata(self.design)
+        return Metadata(self.design, self.root)
 
     @property
     def texts(self) -> list[Document]:

@@ -1,7 +1,6 @@
 """What artifacts hold, for the terminal and as JSON."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -30,8 +29,12 @@ def selected(artifact: Artifact, path: str, selector: str) -> Artifact:
 def _runs(artifact: Artifact) -> Iterator[Measurement]:
     yield from artifact.measurements or ()
     for name in islice(keys.names(artifact.data), _MOST_KEYS):
-        with suppress(MalformedError):
+        try:
             yield from filter(None, [keys.find(artifact.data, name)])
+        except MalformedError as failure:
+            # Words are no fault in a data file. A number that reads two ways is, and has its line.
+            if failure.line > 1:
+                yield Measurement(name, None, error=f"line {failure.line} {failure.cause}")
 
 
 def as_data(artifacts: Mapping[str, Artifact]) -> dict[str, Any]:

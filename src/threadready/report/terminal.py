@@ -26,6 +26,7 @@ def basis(report: Verdicts) -> str:
         facts = f"the facts recorded at {commit}" if commit else "no facts, since none are recorded"
         return f"Checked on {facts}: {source.name} is not at hand."
     name = "this repository" if source.is_workspace else source.name
+    name = f"a local clone given for {source.name}" if report.proposal.workspace.implementation else name
     if observation.commit == observation.pin:
         where = f"the pin, {commit}"
     else:
