@@ -39,7 +39,7 @@ def mermaid_svg(source: str, place: Place) -> str:
 
 
 def _draw(source: str, place: Place) -> str:
-    import mermaidx  # type: ignore[import-untyped]
+    import mermaidx
 
     try:
         return str(mermaidx.render(source, config=_TEXT_LABELS).svg())

@@ -1,0 +1,58 @@
+"""Where each page lies, settled before any is made, so that proposals can be rendered apart and link to each other."""
+
+import posixpath
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from threadready.files import inside, read_bytes
+from threadready.findings import Place
+from threadready.load.yamlfile import YamlFile
+from threadready.load.yamlnodes import plain
+from threadready.patterns import clean_path
+from threadready.site.page import Host
+
+
+class Named(NamedTuple):
+    """The files that a checklist names, the design document first."""
+
+    documents: tuple[str, ...] = ()
+    register: tuple[str, ...] = ()
+
+
+def read_named(root: Path, checklist: str) -> Named:
+    file = YamlFile(checklist, read_bytes(inside(root, checklist, Place(checklist)), checklist))
+
+    def paths(key: str) -> tuple[str, ...]:
+        value = plain(file.node(key))
+        values = value if isinstance(value, list) else [value]
+        return tuple(clean_path(path.strip()) for path in values if isinstance(path, str) and path.strip())
+
+    return Named(paths("design") + paths("companions"), paths("register"))
+
+
+class Plan:
+    """A document in the project's docs folder keeps its address. All else lies under proposals/<id>/."""
+
+    def __init__(self, root: Path, host: Host, named: Mapping[str, Named]) -> None:
+        self.root, self.host = root, host
+        self.index = host.free("proposals/index.md") if host.has_home else "index.md"
+        self.homes: dict[str, str] = {}
+        self.documents: dict[str, dict[str, str]] = {}
+        self.first_pages: dict[str, str] = {}
+        for proposal_id, files in named.items():
+            pages = self.documents[proposal_id] = {}
+            for number, path in enumerate(dict.fromkeys(files.documents)):
+                own = self.project_file(path) if path not in self.first_pages and path.endswith(".md") else None
+                stem = posixpath.splitext(posixpath.basename(path))[0]
+                pages[path] = own or self.page(proposal_id, f"{number}-{stem}" if number else "")
+                self.first_pages.setdefault(path, pages[path])
+            self.homes[proposal_id] = next(iter(pages.values()), None) or self.page(proposal_id)
+
+    def page(self, proposal_id: str, name: str = "") -> str:
+        return self.host.free(posixpath.join("proposals", proposal_id, name, "index.md"))
+
+    def project_file(self, path: str) -> str | None:
+        """The name in the docs folder of a file of the workspace, if the project's site has it."""
+        name = posixpath.relpath(f"{self.root.as_posix()}/{path}", self.host.docs_dir.as_posix())
+        return name if name in self.host.files else None

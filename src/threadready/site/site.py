@@ -1,0 +1,131 @@
+"""The whole site, kept up to date by making again only what changed."""
+
+import gc
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from time import time_ns
+
+from threadready.findings import Finding, InputError
+from threadready.parallel import map_batches
+from threadready.repository.history import Revision
+from threadready.repository.objects import work_tree_above
+from threadready.site import watch
+from threadready.site.listing import listing
+from threadready.site.page import ASSETS, Host, Page
+from threadready.site.pages import Order, Rendered, render_batch
+from threadready.site.plan import Named, Plan, read_named
+from threadready.site.revisions import Baseline, newest_first, recent_tags
+from threadready.workspace import Workspace
+
+_OWN_FOLDERS = ("checklist", "register")
+_PROPOSALS_PER_WORKER = 20
+_ASSETS = {f"{ASSETS}/{name}": Path(__file__).with_name("assets") / name for name in ("site.css", "site.js")}
+
+
+class Site:
+    """After `refresh`, `pages` and `files` are new dictionaries, in which what did not change is the same object."""
+
+    def __init__(self, root: Path, host: Host, implementation: Path | None = None) -> None:
+        self.root, self.host, self.implementation = Workspace.find(root).root, host, implementation
+        self.plan = Plan(self.root, host, {})
+        self.pages: dict[str, Page] = {}
+        self.files: dict[str, bytes | Path] = {}
+        self._named: dict[str, Named] = {}
+        self._rendered: dict[str, Rendered] = {}
+        self._revisions: dict[str, list[Revision]] = {}
+        self._tags: list[Baseline] = []
+        self._inputs: dict[str, set[str]] = {}
+        self._own_refs = set(watch.refs_of(top)) if (top := work_tree_above(self.root)) else set()
+        self._watched = self._own_refs | {str(self.root / folder) for folder in _OWN_FOLDERS}
+        self._stamps: watch.Snapshot = {}
+
+    @property
+    def unreadable(self) -> list[Finding]:
+        return [finding for rendered in self._rendered.values() for finding in rendered.unreadable]
+
+    def private_files(self) -> set[Path]:
+        """Registers hold private notes, so the engine must not copy them where they lie in its docs folder."""
+        named = [self.root / path for files in self._named.values() for path in files.register]
+        return {path.resolve() for path in (*named, *(self.root / "register").glob("*.y*ml"))}
+
+    def is_stale(self) -> bool:
+        return bool(watch.differences(self._stamps, watch.snapshot(self._watched)))
+
+    def refresh(self) -> None:
+        started, stamps = time_ns(), watch.snapshot(self._watched)
+        changed, self._stamps = watch.with_folders(watch.differences(self._stamps, stamps)), stamps
+        workspace = Workspace(self.root, self.implementation)
+        try:
+            with _without_collection():
+                orders = self._orders(workspace, changed)
+                workspace.close()
+                work = partial(render_batch, self.plan, self.implementation, self._tags)
+                batches = map_batches(work, orders, _PROPOSALS_PER_WORKER, "Rendering proposals")
+                made = {rendered.summary.id: rendered for batch in batches for rendered in batch}
+        finally:
+            workspace.close()
+        self._rendered = {name: made.get(name) or self._rendered[name] for name in self._named}
+        self._watch_inputs(made, started)
+        self._assemble()
+
+    def _orders(self, workspace: Workspace, changed: set[str]) -> list[Order]:
+        """The proposals to make again."""
+        before, tags, revisions = self._named, self._tags, self._revisions
+        self._named = {name: self._read(name, path, changed) for name, path in workspace.checklists.items()}
+        if self._named != before:
+            self.plan = Plan(self.root, self.host, self._named)
+        if workspace.history and (self._named != before or not changed.isdisjoint(self._own_refs)):
+            self._tags = recent_tags(workspace.history)
+            by_path = workspace.history.revisions([*self.plan.first_pages])
+            documents = self.plan.documents.items()
+            self._revisions = {name: newest_first([by_path[path] for path in paths]) for name, paths in documents}
+        # Any page may link to a document that came or went.
+        everything = self._named != before or self._tags != tags
+        beside = (os.path.split(path) for path in changed)
+        touched = {name for folder, name in beside if folder in (str(self.root / own) for own in _OWN_FOLDERS)}
+        return [
+            Order(name, self._revisions.get(name, []))
+            for name in self._named
+            if everything
+            or not changed.isdisjoint(self._inputs.get(name, changed))
+            or self._revisions.get(name) != revisions.get(name)
+            or any(file.startswith(f"{name}.") for file in touched)
+        ]
+
+    def _read(self, proposal_id: str, checklist: str, changed: set[str]) -> Named:
+        """While a checklist is broken its pages stay where they were, and show the error there."""
+        if proposal_id not in self._named or f"{self.root}{os.sep}{os.path.normpath(checklist)}" in changed:
+            with suppress(InputError):
+                return read_named(self.root, checklist)
+        return self._named.get(proposal_id, Named())
+
+    def _watch_inputs(self, made: dict[str, Rendered], started: int) -> None:
+        for name, rendered in made.items():
+            paths = (path for path in rendered.inputs if path and path.partition("/")[0] not in (*_OWN_FOLDERS, "."))
+            self._inputs[name] = {os.path.normpath(f"{self.root}/{path}") for path in paths}
+            self._inputs[name].update(path for folder in rendered.repositories for path in watch.refs_of(folder))
+        new = {path for name in made for path in self._inputs[name]} - self._watched
+        self._watched = self._watched | new
+        # A file first seen in this run, and saved during it, may have been read too early.
+        fresh = {path: stamp for path, stamp in watch.snapshot(new).items() if not stamp or stamp[1] < started}
+        self._stamps = fresh | self._stamps
+
+    def _assemble(self) -> None:
+        rendered = self._rendered.values()
+        index, data = listing(self.plan, [each.summary for each in rendered])
+        self.pages = {page.path: page for each in rendered for page in each.pages} | {index.path: index}
+        self.files = {**_ASSETS, **data, **{name: file for each in rendered for name, file in each.files.items()}}
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Parsing makes millions of small objects and few cycles, and frequent collections would double its time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)

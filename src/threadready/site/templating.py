@@ -1,0 +1,83 @@
+"""The site's own templates. Whatever they are given is escaped, unless it is Markup."""
+
+import re
+from functools import cache
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from threadready.findings import counted
+from threadready.mail.wording import without_addresses
+from threadready.site.changes import diff_html
+from threadready.site.view import thread_state
+
+_TONES = {
+    "good": ("ready", "passed", "accepted", "answered", "resolved", "restated", "current", "added", "signed", "met"),
+    "bad": (
+        "blocked",
+        "blocking",
+        "failed",
+        "errored",
+        "missing",
+        "differs",
+        "unreadable",
+        "removed",
+        "lapsed",
+        "missed",
+    ),
+    "wait": ("unverified", "open", "unanswered", "warning", "flaky", "waived", "stale"),
+    "info": ("discussion", "changed", "promoted"),
+    "done": ("superseded", "rejected", "withdrawn", "declined"),
+}
+
+
+def tone(state: str) -> str:
+    return next((f"tr-{name}" for name, states in _TONES.items() if state in states), "tr-quiet")
+
+
+def _badge(state: str, words: str = "") -> Markup:
+    return Markup('<span class="tr-state {}">{}</span>').format(tone(state), words or state.capitalize())
+
+
+def _with_code(message: str) -> Markup:
+    """A finding's message, whose only markup is backticks."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(message)))
+
+
+def _inline(html: Markup) -> Markup:
+    """Paragraphs as the words of a heading."""
+    return Markup(re.sub("</?p>", "", html))
+
+
+def _linked(words: str, href: str | None) -> Markup:
+    return Markup('<a href="{}">{}</a>').format(href, words) if href else Markup.escape(words)
+
+
+def _web_link(words: str, url: str | None = None) -> Markup:
+    """A link only where what someone typed is a web address."""
+    url = url or words
+    return _linked(words, url if url.startswith(("https://", "http://")) else None)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(badge=_badge, tone=tone, message=_with_code, linked=_linked, web_link=_web_link)
+    environment.filters.update(
+        thread_state=thread_state, counted=counted, without_addresses=without_addresses, diff=diff_html, inline=_inline
+    )
+    return environment
+
+
+def render(template: str, **values: Any) -> Markup:
+    return Markup(_environment().get_template(template).render(values))

@@ -1,0 +1,148 @@
+"""One proposal as its pages see it: the report, the addresses, and what every page opens with."""
+
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote, urlencode
+
+from threadready.findings import Finding, InputError, Place
+from threadready.gate.report import Report
+from threadready.kinds.restates import Restates
+from threadready.kinds.value import Value
+from threadready.load.comments import Comment, load_comments, threads
+from threadready.load.metadata import CLOSED
+from threadready.load.register import Objection
+from threadready.markdown.document import Document
+from threadready.markdown.outline import Heading
+from threadready.proposal import Proposal
+from threadready.repository.history import Revision
+from threadready.repository.tree import NothingToJudgeError
+from threadready.repository.urls import permalink
+from threadready.site.plan import Plan
+
+OPEN_STATES = ("blocking", "unanswered", "open")
+
+
+def thread_state(thread: list[Comment]) -> str:
+    """A reply opens a settled thread again."""
+    return "open" if any(comment.is_open for comment in thread) else thread[0].state
+
+
+class Relative(NamedTuple):
+    """A proposal that supersedes this one, or that it supersedes. `page` is None where this site lacks it."""
+
+    title: str
+    page: str | None
+
+
+class View:
+    def __init__(self, proposal: Proposal, plan: Plan, revisions: list[Revision]) -> None:
+        """`revisions` are the commits that changed any of its documents, newest first."""
+        self.proposal, self.plan, self.revisions = proposal, plan, revisions
+        self.report = Report(proposal)
+        self.documents = plan.documents[proposal.id]
+        self.objections = proposal.register.objections if proposal.register else ()
+        self.threads: list[list[Comment]] = threads(load_comments(proposal.root, proposal.id))
+        self.files: dict[str, Path] = {}
+        self.inputs: set[str] = set()
+
+    def depend_on(self, path: str) -> None:
+        """Have the pages made again when this file of the workspace changes."""
+        if not path.startswith("..") and "\0" not in path and not (self.proposal.root / path).is_dir():
+            self.inputs.add(path)
+
+    def tab(self, name: str) -> str:
+        return self.plan.page(self.proposal.id, name)
+
+    def href(self, origin: str, target: str, anchor: str = "") -> str:
+        fragment = f"#{quote(anchor)}" if anchor else ""
+        return fragment if anchor and origin == target else self.plan.host.href(origin, target) + fragment
+
+    @cached_property
+    def readiness(self) -> str:
+        report = self.report
+        if self.proposal.metadata.status in CLOSED:
+            return "closed"
+        if not report.boxes:
+            return "no boxes"
+        if report.ready:
+            return "ready"
+        faults = {finding.rule for finding in report.gate_findings if finding.stops_the_mail}
+        return "unverified" if faults <= {"repository-missing", "unobserved"} else "blocked"
+
+    @property
+    def has_readiness(self) -> bool:
+        return bool(self.proposal.checks or self.report.findings)
+
+    @property
+    def boxes_passed(self) -> int:
+        return sum(box.state == "passed" for box in self.report.boxes)
+
+    @cached_property
+    def other_findings(self) -> list[Finding]:
+        """Those that belong to no check or box. With no boxes there is no gate, so git is spared its questions."""
+        report = self.report
+        own = {finding for verdict in report.verdicts for finding in verdict.findings}
+        return [
+            finding for finding in (*report.findings, *(report.blockers if report.boxes else ())) if finding not in own
+        ]
+
+    @property
+    def open_objections(self) -> list[Objection]:
+        return [objection for objection in self.objections if objection.state in OPEN_STATES]
+
+    @property
+    def has_constitution(self) -> bool:
+        return any(isinstance(check.kind, Restates) for check in self.proposal.checks)
+
+    @cached_property
+    def version(self) -> str:
+        """As the documents state it, for a `value` check on a version."""
+        for name, verdict in self.report.checks.items():
+            if isinstance(kind := verdict.kind, Value) and (name == "version" or kind.origin.endswith(".version")):
+                with suppress(NothingToJudgeError):
+                    return kind.statements(verdict.case)[0][1]
+        return ""
+
+    def relatives(self, names: tuple[str, ...]) -> list[Relative]:
+        return [Relative(self._title_of(name), self.plan.homes.get(name)) for name in names]
+
+    def _title_of(self, proposal_id: str) -> str:
+        self.inputs.update(self.plan.documents.get(proposal_id, ()))
+        with suppress(InputError):
+            return Proposal(self.proposal.workspace, proposal_id).metadata.title
+        return proposal_id
+
+    def section_at(self, place: Place) -> tuple[Document, Heading | None] | None:
+        """The document and the heading that a line stands under."""
+        document = next((document for document in self.proposal.documents if document.path == place.path), None)
+        headings = document.outline.headings if document else []
+        above = [heading for heading in headings if document and document.place(heading.start).line <= place.line]
+        return (document, above[-1] if above else None) if document else None
+
+    def place_href(self, origin: str, place: Place) -> str | None:
+        """To the section of a document, or to a line of the implementation at the commit judged."""
+        if found := self.section_at(place):
+            return self.href(origin, self.documents[place.path], found[1].id if found[1] else "")
+        source, tree = self.report.observation.source, self.report.observation.tree
+        if source and source.web_url and tree and place.path in tree.repository.listing(tree.commit):
+            is_ours = source.is_workspace and place.path in self.proposal.files
+            return None if is_ours else f"{permalink(source.web_url, tree.commit, place.path)}#L{place.line}"
+        return None
+
+    @cached_property
+    def _comment_form(self) -> tuple[str, str, str]:
+        """The address that takes a comment, and the names of its subject and body."""
+        to = self.plan.host.comments_to or self.proposal.web_url or self.proposal.checklist.announce.to
+        if not to.startswith(("https://", "http://")):
+            return f"mailto:{quote(to.removeprefix('mailto:'), safe='@')}", "subject", "body"
+        if "gitlab" in to.split("/")[2]:
+            return f"{to.rstrip('/')}/-/issues/new", "issue[title]", "issue[description]"
+        return f"{to.rstrip('/')}/issues/new", "title", "body"
+
+    def comment_href(self, document: Document, heading: Heading) -> str:
+        address, subject, body = self._comment_form
+        commit, pin = self.revisions[0].commit[:12] if self.revisions else "none", self.report.observation.commit
+        lines = f"Section: {document.path}#{heading.id}\nCommit: {commit}\n" + f"Implementation: {pin}\n" * bool(pin)
+        return f"{address}?{urlencode({subject: f'[{self.proposal.id}] {heading.text}', body: lines}, quote_via=quote)}"
