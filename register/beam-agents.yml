@@ -83,9 +83,8 @@ objections:
     topics: [governance]
     sections: ["13"]
     open: |
-      Does this need IP clearance through the Incubator, a software grant, or both, and whose contributor agreements
-      should be on file first? Many commits name an AI assistant as their author: what does the PMC need to know about
-      those?
+      We have heard of IP clearance, software grants and contributor agreements: which of them apply here, and in what
+      order? Many commits name an AI assistant as their author. What does the PMC need to know about those?
 
   - id: O9
     question: How does it compare with Apache Flink Agents?
