@@ -57,6 +57,13 @@ def test_a_title_or_name_adds_no_header_or_recipient(text):
     assert message.get_content().strip() == "B"
 
 
+@pytest.mark.parametrize("ending", ["", "é", " in 設計"])
+@pytest.mark.parametrize("words", [1, 14, 15, 16, 60])
+def test_a_subject_of_any_length_reads_back(words, ending):
+    subject = "Re:" + " word" * words + ending
+    assert parsed(Draft(subject=subject, body="B\n"))["Subject"] == subject
+
+
 @pytest.mark.parametrize("text", ["dev", "a@b.org, c@d.org", "a@b.org\nBcc: c@d.org", "A <a@b.org", "a..b@c.org"])
 def test_anything_but_one_address_is_refused(text):
     with pytest.raises(InputError, match=r"checklist/a.yml:3: .* is not a mail address"):

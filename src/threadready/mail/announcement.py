@@ -1,6 +1,7 @@
 """The mail that opens the thread."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,9 +9,9 @@ from msgspec.structs import replace
 from rapidfuzz import fuzz, process
 
 from threadready.files import decode
-from threadready.findings import Finding, Place, counted, error, warning
+from threadready.findings import Finding, InputError, Place, counted, error, some, warning
 from threadready.gate.report import Report
-from threadready.mail.checking import sending_doubts, text_faults
+from threadready.mail.checking import sending_doubts, text_faults, unpushed_implementation
 from threadready.mail.citing import mail_document, notes_at
 from threadready.mail.draft import Draft, held, refuse_long_lines
 from threadready.mail.headers import recipient_of, sender_of, subject_of
@@ -44,7 +45,7 @@ def announcement(report: Report, commit: str | None, mirror_url: str) -> Announc
     draft = Draft(subject=subject_of(proposal), body=body, to=recipient_of(proposal), sender=sender_of(proposal))
     refuse_long_lines(body, template.place(1))
     findings = [*_faults(report, document, template, values), *sending_doubts(proposal, draft, commit)]
-    findings += _mirror_doubts(draft, template, mirror_url)
+    findings += [*_mirror_doubts(draft, template, mirror_url), *unpushed_implementation(report)]
     findings = list(dict.fromkeys(replace(finding, proposal=proposal.id) for finding in findings))
     ready = report.ready and not any(finding.stops_the_mail for finding in findings)
     awaits_link = not mirror_url and AwaitedLink.GAP in " ".join(body.split())
@@ -59,7 +60,11 @@ def _template(proposal: Proposal) -> Template:
     if not (given := proposal.checklist.announce.template):
         return built_in("announcement", proposal.file.place("announce"))
     path = clean_path(given)
-    return Template(path, decode(proposal.read(given, proposal.file.place("announce", "template")), path))
+    source = decode(proposal.read(given, proposal.file.place("announce", "template")), path)
+    if header := re.match(r"\s*(to|from|cc|subject):", source, re.I):
+        message = f"The template opens with a {header[1]} header, which would stand in the body."
+        raise InputError.at(Place(path), message, "Give `to`, `from` and `subject` under `announce` in the checklist.")
+    return Template(path, source)
 
 
 def _faults(report: Report, document: Document, template: Template, values: Values) -> Iterator[Finding]:
@@ -67,7 +72,7 @@ def _faults(report: Report, document: Document, template: Template, values: Valu
     proposal = report.proposal
     told = {finding.message for finding in report.gate_findings if finding.stops_the_mail}
     lines = document.text.split("\n")
-    for fault in text_faults(report, document):
+    for fault in text_faults(report, document, (item.summary for item in values.evidence)):
         if fault.message not in told:
             place = _source_of(lines[min(fault.line, len(lines)) - 1], template)
             yield replace(fault, path=place.path, line=place.line, message=f"In the mail: {fault.message}")
@@ -105,8 +110,11 @@ def _blockers(report: Report, findings: list[Finding]) -> list[str]:
         if box.state != "passed":
             reasons = dict.fromkeys(need.reason for need in box.needs if not need.holds)
             lines.append(f"{box.title.rstrip('.')}: {' '.join(reasons) or 'Not verified against the repository.'}")
-    others = [finding for finding in (*report.findings, *report.blockers, *findings) if finding.stops_the_mail]
-    lines += [f"{finding.message} ({finding.place})" for finding in others[:BLOCKERS_SHOWN]]
-    if others[BLOCKERS_SHOWN:]:
-        lines.append(f"And {counted(len(others) - BLOCKERS_SHOWN, 'more finding')}: run threadready check-ready.")
+    places = defaultdict(list)
+    for finding in (*report.findings, *report.blockers, *findings):
+        if finding.stops_the_mail:
+            places[finding.message].append(str(finding.place))
+    lines += [f"{message} ({some(where, 2)})" for message, where in list(places.items())[:BLOCKERS_SHOWN]]
+    if len(places) > BLOCKERS_SHOWN:
+        lines.append(f"And {counted(len(places) - BLOCKERS_SHOWN, 'more finding')}: run threadready check-ready.")
     return list(map(redacted, lines))

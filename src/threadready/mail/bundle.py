@@ -63,7 +63,7 @@ def revision_of(proposal: Proposal, thread: Thread) -> tuple[str | None, str]:
         return head, revision.mirror_url if revision else ""
     earlier = history.repository.commit(revision.commit)
     if earlier and history.repository.is_ancestor(earlier, head):
-        changed = history.repository.run("diff-tree", "-rz", "--name-only", earlier, head).split("\0")
+        changed = history.repository.run("diff-tree", "-r", "-z", "--name-only", earlier, head).split("\0")
         records = {history.full_path(path(proposal.id)) for path in (thread_path, record_path)}
         head = earlier if records.issuperset(filter(None, changed)) else head
     return head, revision.mirror_url

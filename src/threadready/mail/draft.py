@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from email.header import Header
 from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import formataddr
@@ -11,10 +12,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from threadready.findings import InputError, Place
-from threadready.mail.wording import one_line, printable, shortened, typed
+from threadready.mail.wording import printable, shortened, typed
 from threadready.mail.wrap import WIDTH, hang, wrap
 
 LINE_BYTES = 998
+SUBJECT_CHARACTERS = 400
 _REASON_CHARACTERS = 500
 _MAILBOX = re.compile(r'(?:(?:"([^"]*)"|([^"<>@]*?))\s*<({0})>|({0}))'.format(r"[\w.+=%'-]+@[\w-]+(?:\.[\w-]+)*"), re.A)
 _USABLE_ID = re.compile(r"[!-;=?-~]{1,900}")
@@ -36,13 +38,10 @@ class Draft(Struct, frozen=True, kw_only=True):
     references: tuple[str, ...] = ()
 
     def eml(self) -> bytes:
-        # The library's folding encodes long ids, which breaks threading, and drops the quotes from long names.
+        # The default folding encodes long ids, drops the quotes from long names, and puts a space before a subject.
         message = EmailMessage(SMTP.clone(refold_source="none"))
         for name, value in self._headers().items():
-            if isinstance(value, Address):
-                message.set_raw(name, formataddr(value))
-            else:
-                message[name] = value
+            message.set_raw(name, formataddr(value) if isinstance(value, Address) else _encoded(value))
         if ids := [f"<{found}>" for found in self.references if _USABLE_ID.fullmatch(found) and "=?" not in found]:
             message.set_raw("In-Reply-To", ids[-1])
             message.set_raw("References", "\n ".join(ids))
@@ -64,6 +63,10 @@ class Draft(Struct, frozen=True, kw_only=True):
         return {name: value for name, value in headers.items() if value is not None}
 
 
+def _encoded(subject: str) -> str:
+    return subject if subject.isascii() else Header(subject, "utf-8", header_name="Subject").encode()
+
+
 def held(draft: Draft, reasons: Sequence[str]) -> Draft:
     """The draft made hard to send by accident."""
     items = (wrap(typed(shortened(reason.replace("`", ""), _REASON_CHARACTERS)), WIDTH - 2) for reason in reasons)
@@ -73,8 +76,8 @@ def held(draft: Draft, reasons: Sequence[str]) -> Draft:
 
 
 def header_words(text: str) -> str:
-    # The library decodes "=?utf-8?q?=0A?=" in what it is given, which would let a title start a new header.
-    return one_line(text).replace("=?", "= ?")
+    # A reader would decode "=?utf-8?q?=0A?=" in a title to a line end.
+    return shortened(text, SUBJECT_CHARACTERS).replace("=?", "= ?")
 
 
 def address(text: str | None, cited_at: Place) -> Address | None:

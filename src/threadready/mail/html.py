@@ -1,8 +1,7 @@
 """The words of a piece of HTML, as plain text with quotations marked by `>`."""
 
 import re
-from collections.abc import Callable
-from html.parser import HTMLParser
+from collections.abc import Callable, Mapping
 
 _BLOCKS = frozenset({"p", "blockquote", "pre", "ul", "ol", "table", "hr", "h1", "h2", "h3", "h4", "h5", "h6"})
 _LINES = frozenset({"div", "li", "tr", "dt", "dd", "summary", "figcaption"})
@@ -11,17 +10,18 @@ _UNSEEN = frozenset({"script", "style", "title", "svg"})
 
 def html_text(html: str, cite: Callable[[str], str] = lambda url: "") -> str:
     """`cite` gives what to write after a link's words."""
+    from lxml import etree
+
+    # The standard library's parser takes quadratic time on unclosed tags.
     reader = _Reader(cite)
-    # The standard parser raises on the marked sections that Outlook writes, such as <![if !supportLists]>.
-    reader.feed(html.replace("<![", "<!-["))
-    reader.close()
-    reader.end_line()
+    parser = etree.HTMLParser(target=reader, encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
+    parser.feed(f"<body>{html}".encode(errors="replace"))
+    parser.close()
     return re.sub(r"\n{3,}", "\n\n", "\n".join(reader.lines)).strip()
 
 
-class _Reader(HTMLParser):
+class _Reader:
     def __init__(self, cite: Callable[[str], str]) -> None:
-        super().__init__()
         self.cite = cite
         self.lines: list[str] = []
         self.pending: list[str] = []
@@ -34,18 +34,21 @@ class _Reader(HTMLParser):
         if words or even_empty:
             self.lines.append(f"> {words}" if self.depth["blockquote"] else words)
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if tag == "br":
             self.end_line(even_empty=True)
         elif tag == "a":
-            self.href = dict(attrs).get("href")
+            self.href = attributes.get("href")
         self._pass(tag, 1)
 
-    def handle_endtag(self, tag: str) -> None:
+    def end(self, tag: str) -> None:
         if tag == "a" and self.href:
             self.pending.append(self.cite(self.href))
             self.href = None
         self._pass(tag, -1)
+
+    def close(self) -> None:
+        self.end_line()
 
     def _pass(self, tag: str, step: int) -> None:
         if tag in _BLOCKS or tag in _LINES:
@@ -57,7 +60,7 @@ class _Reader(HTMLParser):
         if tag in self.depth:
             self.depth[tag] = max(0, self.depth[tag] + step)
 
-    def handle_data(self, data: str) -> None:
+    def data(self, data: str) -> None:
         if any(self.depth[tag] for tag in _UNSEEN):
             return
         first, *rest = data.split("\n") if self.depth["pre"] else [data]

@@ -12,10 +12,12 @@ from threadready.mail.conversation import Post
 from threadready.mail.following import Reading, matcher
 from threadready.mail.matching import Suggestion
 from threadready.mail.wording import shortened, without_addresses
+from threadready.mail.wrap import hang, wrap
 from threadready.proposal import Proposal
 from threadready.report.findings import printable
 
 _QUOTE_CHARACTERS = 160
+_LINE_COLUMNS = 100
 
 
 class Row(NamedTuple):
@@ -63,7 +65,8 @@ def thread_lines(proposal: Proposal, shown: Sequence[Row]) -> Iterator[str]:
     posts = [row.post for row in shown]
     yield style(printable(proposal.id), bold=True) + f"  {printable(posts[0].message.subject)}"
     senders = Counter(post.message.sender.name + " (author)" * post.by_author for post in posts)
-    yield printable("  From " + ", ".join(name + f" ×{count}" * (count > 1) for name, count in senders.most_common()))
+    names = ", ".join(name + f" ×{count}" * (count > 1) for name, count in senders.most_common())
+    yield from hang("  From ", wrap(printable(names), _LINE_COLUMNS))
     for row in shown:
         yield ""
         yield from _row_lines(proposal, row)
@@ -84,7 +87,7 @@ def _row_lines(proposal: Proposal, row: Row) -> Iterator[str]:
         style("unanswered", fg="yellow") if post.awaits_answer else "",
         f"answered in {', '.join(map(str, post.answered_by))}" if post.answered_by else "",
     ]
-    about = [post.message.day or "no date", f"to {post.parent}" if post.parent else "", *states]
+    about = [post.message.day or "no date", f"reply to {post.parent}" if post.parent else "", *states]
     name = style(printable(post.message.sender.name), bold=True)
     yield f"  {post.number:3}  {name}  {', '.join(filter(None, about))}"
     if row.recorded:

@@ -1,13 +1,13 @@
 """What an announcement's template can draw on. Every value is Markdown."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Collection
+from functools import cached_property
 from typing import NamedTuple
 
-from threadready.artifacts.formats import read_file
-from threadready.artifacts.model import count_tests
-from threadready.files import inside
-from threadready.findings import Place, counted
+from threadready.artifacts.model import Artifact, count_tests
+from threadready.findings import counted
+from threadready.gate.evidence import provenance
 from threadready.gate.report import Report
 from threadready.load.register import Objection
 from threadready.mail import excerpts
@@ -17,6 +17,7 @@ from threadready.mail.wording import listed
 from threadready.markdown.escape import escape
 from threadready.patterns import clean_path
 from threadready.repository.tree import NothingToJudgeError
+from threadready.repository.urls import permalink
 
 
 class Entry(NamedTuple):
@@ -69,7 +70,7 @@ class Values:
             "asks": excerpts.asks(design),
             "objections": list(map(self._entry, objections)),
             "open_questions": [self._entry(entry) for entry in objections if entry.open and not entry.resolution],
-            "evidence": list(self._evidence()),
+            "evidence": self.evidence,
             "mirror_url": self.mirror_url or AwaitedLink(),
             "document_url": document_url or escape(design.path),
             "document_commit": _cited(self.commit, document_url),
@@ -93,7 +94,9 @@ class Values:
 
     def _implementation_url(self, path: str) -> str:
         source, commit = self.report.observation.source, self.report.observation.commit
-        return (source and commit and source.permalink(commit, path)) or ""
+        if not (source and source.web_url and commit):
+            return ""
+        return permalink(source.web_url, commit, posixpath.join(source.root, path).rstrip("/"))
 
     def _implementation_link(self, target: str) -> str:
         name, mark, fragment = target.partition("#")
@@ -103,20 +106,24 @@ class Values:
         url = self._implementation_url(path)
         return url and url + mark + fragment
 
-    def _evidence(self) -> Iterator[Evidence]:
-        proposal = self.proposal
-        for name in proposal.evidence:
-            if paths := proposal.evidence_files(name):
-                link = excerpts.relative_link(posixpath.commonpath(paths) or ".", proposal.design.path)
-                yield Evidence(escape(name), self._contents(paths), link)
+    @cached_property
+    def evidence(self) -> list[Evidence]:
+        """Only what counts today: a stale or altered result is not offered to the list."""
+        found = []
+        for name, artifacts, _, fault in provenance(self.report):
+            if fault is None:
+                link = excerpts.relative_link(posixpath.commonpath(list(artifacts)) or ".", self.proposal.design.path)
+                found.append(Evidence(escape(name), _contents(name, artifacts.values()), link))
+        return found
 
-    def _contents(self, paths: list[str]) -> str:
-        artifacts = [read_file(inside(self.proposal.root, path, Place(path)), path) for path in paths]
-        counts = count_tests([test for artifact in artifacts for test in artifact.tests or ()])
-        parts = [f"{counted(counts['passed'], 'test')} passed"] if counts["tests"] else []
-        parts += [f"{counts[outcome]} {outcome}" for outcome in ("failed", "errored", "skipped") if counts[outcome]]
-        runs = sum(len(artifact.measurements or ()) for artifact in artifacts)
-        return ", ".join([*parts, *[counted(runs, "benchmark")] * bool(runs)])
+
+def _contents(name: str, artifacts: Collection[Artifact]) -> str:
+    counts = count_tests([test for artifact in artifacts for test in artifact.tests or ()])
+    passed = counts["passed"] if "test" in name.lower() else counted(counts["passed"], "test")
+    parts = [f"{passed} passed"] if counts["tests"] else []
+    parts += [f"{counts[outcome]} {outcome}" for outcome in ("failed", "errored", "skipped") if counts[outcome]]
+    runs = sum(len(artifact.measurements or ()) for artifact in artifacts)
+    return ", ".join([*parts, *[counted(runs, "measurement")] * bool(runs)])
 
 
 def _cited(commit: str | None, url: str | None) -> str:
