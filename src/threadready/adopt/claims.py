@@ -20,12 +20,13 @@ _MANIFESTS = (
     "package.json#version",
     "Chart.yaml#version",
 )
-_VERSION_LINES = {
-    "gradle.properties": r"^version\s*=\s*(\d\S*)",
-    "pom.xml": r"^(?: {2}|\t| {4})<version>(\d[^<]*)</version>",
-    "setup.cfg": r"^version\s*=\s*(\d\S*)",
-    "VERSION": r"^v?(\d\S*)",
-}
+_VERSION_LINES = (
+    ("gradle.properties", r"^version\s*=\s*(\d\S*)"),
+    # A project's own version is the least indented one.
+    *(("pom.xml", rf"^{indent}<version>(\d[^<]*)</version>") for indent in (" {2}", r"\t", " {4}")),
+    ("setup.cfg", r"^version\s*=\s*(\d\S*)"),
+    ("VERSION", r"^v?(\d\S*)"),
+)
 _STATED = r"(\d+\.\d+\S*)"
 _DESCRIBES = re.compile(r"(?i:describes|applies to|implementation version|code version)[*_]*:")
 
@@ -41,7 +42,7 @@ def version_source(tree: Tree) -> tuple[Settings, str] | None:
         path, _, key = source.partition("#")
         with suppress(InputError, NothingToJudgeError):
             return {"source": source}, value_at(tree.read(path), path, key)
-    for path, pattern in _VERSION_LINES.items():
+    for path, pattern in _VERSION_LINES:
         if tree.has(path) and len(found := re.findall(pattern, tree.text(path), re.M)) == 1:
             return {"pattern": pattern, "in": path}, found[0]
     return None

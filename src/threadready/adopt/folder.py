@@ -24,7 +24,7 @@ def adopt_folder(plan: Plan, folder: str, repo: str) -> None:
     if not proposals:
         hint = "Name a folder of Markdown proposals, or one document."
         raise InputError.at(Place(folder), f"{folder} holds no proposals.", hint)
-    new = [design for design in proposals if not plan.is_adopted(str(design))]
+    new = [design for design in proposals if str(design) not in plan.adopted]
     for design in new:
         draft = Draft(str(design), list(map(str, proposals[design])), repo)
         plan.add(f"checklist/{plan.free_id(proposal_id(draft.design))}.yml", draft.text())

@@ -5,10 +5,10 @@ import re
 from threadready.adopt.draft import FINAL_READ, Draft
 from threadready.adopt.plan import Plan
 from threadready.findings import InputError, Place
-from threadready.kinds.sections import TEMPLATES, read_template, required_sections
 from threadready.load.yamlfile import dump
 from threadready.markdown.document import Document
 from threadready.markdown.escape import escape
+from threadready.templates import TEMPLATES, is_file, read_template, required_sections
 
 _READINESS = "## Readiness\n\n<!-- threadready: checklist -->\n<!-- /threadready -->\n"
 _REGISTER = """\
@@ -35,8 +35,7 @@ def start_proposal(plan: Plan, proposal_id: str, draft: Draft, template_name: st
         raise InputError.at(Place(template_name), f"{template_name} has no required sections.", hint)
     draft.checks = {"sections": {"kind": "sections", "template": template_name}}
     draft.boxes = {"objections": {"title": "Objections answered", "needs": [{"kind": "register"}]}, "read": FINAL_READ}
-    is_projects_own = "." in template_name
-    plan.add(draft.design, template.text if is_projects_own else _document(template, title))
+    plan.add(draft.design, template.text if is_file(template_name) else _document(template, title))
     plan.add(checklist, draft.text())
     plan.add(f"register/{proposal_id}.yml", _REGISTER)
 

@@ -30,4 +30,4 @@ def locate(workspace: Workspace, given: str | None) -> tuple[str, Tree | None]:
 def _head(workspace: Workspace, top: Path, inner: str) -> Tree | None:
     repository = workspace.repository(top)
     commit = repository.commit("HEAD")
-    return Tree(repository, commit, inner, lambda path: False) if commit else None
+    return workspace.tree(repository, commit, inner) if commit else None

@@ -76,7 +76,7 @@ def _label(document: Document, block: Node) -> tuple[str, int]:
         if first in _LABELS and (not rest or rest[0] in ("—", "–", "question", "questions")):
             return _LABELS[first], lead.end
     elif lead.kind == "Text" and (plain := _PLAIN_LABEL.match(document.source(lead.start, lead.end))):
-        return _LABELS[plain[1].lower().partition(" ")[0]], lead.start + plain.end()
+        return _LABELS[plain[1].lower().partition(" ")[0]], lead.start + len(plain[0].encode())
     # An indented block's range starts after its indentation.
     return "", document.data.rfind(b"\n", 0, block.start) + 1
 
@@ -87,12 +87,9 @@ def _relocated(document: Document, block: Node, start: int) -> str:
     for tail, end, url in sorted(_link_tails(document, block), reverse=True):
         if tail >= start:
             text[tail - start : end - start] = f"]({url})".encode()
-    written = "\n".join(line.rstrip() for line in text.decode().splitlines())
-    return (
-        written.lstrip(" \n:.")
-        if block.kind in ("Paragraph", "Heading") and start > block.start
-        else written.strip("\n")
-    )
+    written = "\n".join(line.rstrip() for line in text.decode().split("\n"))
+    follows_label = start > block.start
+    return (written.lstrip(" \n:.") if follows_label else written).strip("\n")
 
 
 def _link_tails(document: Document, block: Node) -> Iterator[tuple[int, int, str]]:

@@ -1,10 +1,20 @@
 """The files that a command will add, and what it has to tell."""
 
 import os
+from functools import cached_property
 
-from threadready.files import inside, write_files
+from msgspec import Struct
+
+from threadready.files import inside, read_bytes, write_files
 from threadready.findings import Place
+from threadready.load.yamlfile import YamlFile
+from threadready.patterns import clean_path
 from threadready.workspace import Workspace
+
+
+class _Documents(Struct):
+    design: str
+    companions: tuple[str, ...] = ()
 
 
 class Plan:
@@ -23,6 +33,9 @@ class Plan:
     def first_of(self, *names: str) -> str | None:
         return next(filter(self.has, names), None)
 
+    def read(self, name: str) -> bytes:
+        return read_bytes(inside(self.root, name, Place(name)), name)
+
     def add(self, name: str, text: str) -> None:
         if not self.has(name):
             self.files[name] = text
@@ -32,8 +45,15 @@ class Plan:
         ours = (f"{folder}/{proposal_id}.{end}" for folder in ("checklist", "register") for end in ("yml", "yaml"))
         return self.first_of(*ours, f"checklist/{proposal_id}.lock") is not None
 
-    def is_adopted(self, path: str) -> bool:
-        return self.has("checklist") and self.workspace.is_paperwork(path)
+    @cached_property
+    def adopted(self) -> dict[str, str]:
+        """For each document that a checklist names, that checklist. A broken one is an error: it may name any."""
+        adopted: dict[str, str] = {}
+        for checklist in self.workspace.checklists.values() if self.has("checklist") else ():
+            file = YamlFile(checklist, self.read(checklist))
+            named = file.read(_Documents, ignore_unknown=True)
+            adopted |= dict.fromkeys(map(clean_path, (named.design, *named.companions)), checklist)
+        return adopted
 
     def free_id(self, wanted: str) -> str:
         name, number = wanted, 1

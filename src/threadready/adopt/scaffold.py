@@ -3,8 +3,7 @@
 import re
 
 from threadready.adopt.plan import Plan
-from threadready.files import inside, read_bytes
-from threadready.findings import Place
+from threadready.findings import InputError
 from threadready.load.yamlfile import YamlFile
 from threadready.load.yamlnodes import plain
 from threadready.site.settings import starter
@@ -28,13 +27,12 @@ def scaffold(plan: Plan) -> None:
     _make_targets(plan)
 
 
-def _read(plan: Plan, name: str) -> bytes:
-    return read_bytes(inside(plan.root, name, Place(name)), name)
-
-
 def _site(plan: Plan) -> None:
     if name := plan.first_of("mkdocs.yml", "mkdocs.yaml"):
-        plan.steps += _site_steps(YamlFile(name, _read(plan, name)))
+        try:
+            plan.steps += _site_steps(YamlFile(name, plan.read(name)))
+        except InputError:
+            plan.steps.append(f"{name} cannot be read. Mend it, and see that its plugins include `threadready`.")
         return
     # MkDocs empties its output folder, so that must not be one which the project already has.
     output = "site"
@@ -46,7 +44,7 @@ def _site(plan: Plan) -> None:
     if not plan.has(".gitignore"):
         plan.add(".gitignore", f"/{output}/\n/build/\n")
     else:
-        ignored = {line.strip(b"/ ") for line in _read(plan, ".gitignore").splitlines()}
+        ignored = {line.strip(b"/ ") for line in plan.read(".gitignore").splitlines()}
         if missing := [f"/{folder}/" for folder in (output, "build") if folder.encode() not in ignored]:
             plan.steps.append(f"To keep what is built out of git, add to .gitignore: {' and '.join(missing)}")
 
@@ -71,7 +69,7 @@ def _make_targets(plan: Plan) -> None:
     name = plan.first_of("GNUmakefile", "Makefile", "makefile")
     if name is None:
         plan.add("Makefile", _makefile(""))
-    elif not re.search(rb"(?i)threadready", _read(plan, name)):
+    elif not re.search(rb"(?i)threadready", plan.read(name)):
         # The project's own `check` or `site` may come from a file that it includes, so ours never share a name.
         plan.add(_INCLUDED, _makefile("proposal-"))
         plan.steps.append(f"For `make proposal-check` and the rest, end {name} with the line `include {_INCLUDED}`.")

@@ -85,8 +85,8 @@ def _adopt_file(plan: Plan, path: str, implementation: str | None) -> str | None
     if not path.lower().endswith(MARKDOWN_SUFFIXES):
         hint = "Name a .md file or a folder. pandoc converts most other formats: `pandoc -t gfm`."
         raise InputError.at(Place(path), f"{path} is not a Markdown file.", hint)
-    if plan.is_adopted(path):
-        plan.found.append(f"A checklist already names {path}. To derive it afresh, remove that checklist first.")
+    if checklist := plan.adopted.get(path):
+        plan.found.append(f"{checklist} already names {path}. To derive it afresh, remove that checklist first.")
         return None
     repo, tree = locate(plan.workspace, implementation)
     return adopt_document(plan, Draft(path, repo=repo), tree)

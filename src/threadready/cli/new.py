@@ -14,9 +14,9 @@ from threadready.files import exclusive, inside, write_files
 from threadready.findings import Place
 from threadready.gate.generated import synced
 from threadready.gate.verdicts import Verdicts
-from threadready.kinds.sections import TEMPLATES
 from threadready.patterns import clean_path
 from threadready.proposal import Proposal
+from threadready.templates import TEMPLATES
 from threadready.workspace import Workspace
 
 

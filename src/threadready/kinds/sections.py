@@ -2,34 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Annotated
 
 from msgspec import Meta, field
 
-from threadready.files import inside, read_bytes
-from threadready.findings import Finding, InputError, Place, blocker, counted, did_you_mean, error
+from threadready.findings import Finding, Place, blocker, counted, error
 from threadready.kinds.base import Case, Kind, Words
 from threadready.load.yamlfile import SettingError
 from threadready.markdown.document import Document, Section
+from threadready.patterns import clean_path
 from threadready.repository.tree import NothingToJudgeError
+from threadready.templates import TEMPLATES, below_title, is_file, read_template, required_sections
 
-TEMPLATES = ("design", "kip", "kep", "rfc", "audit")
-_ALIASES = {"beam": "design"}
-_OPTIONAL = re.compile(r"\boptional\b|^(?:table of )?contents$", re.I)
 _FILLER = re.compile(r"(?:\b(?:todo|tbd|tbc|fixme|xxx+|wip|to be (?:done|written|decided|determined))\b ?)*")
 _LEFT_FOR_LATER = re.compile(r"\W*(?:TODO|TBD|FIXME)\b|\[[^\]]*\]$|\{.*\}$")
-
-
-def read_template(name: str, root: Path, cited_at: Place) -> Document:
-    """One that comes with threadready, or a project's own Markdown file."""
-    bundled = _ALIASES.get(name.lower(), name.lower())
-    if bundled in TEMPLATES:
-        return Document(name, (Path(__file__).parents[1] / "adopt" / "templates" / f"{bundled}.md").read_bytes())
-    if not Path(name).suffix:
-        hint = f"{did_you_mean(name, TEMPLATES)} A Markdown file of the workspace also serves."
-        raise InputError.at(cited_at, f"There is no template `{name}`.", hint)
-    return Document(name, read_bytes(inside(root, name, cited_at), name, cited_at))
 
 
 class Sections(Kind, frozen=True, kw_only=True, tag="sections"):
@@ -42,6 +28,10 @@ class Sections(Kind, frozen=True, kw_only=True, tag="sections"):
     def __post_init__(self) -> None:
         if not self.template and not self.require:
             raise SettingError("`sections` needs a `template`, or headings under `require`.", "Give either or both.")
+
+    @property
+    def workspace_files(self) -> tuple[str, ...]:
+        return (clean_path(self.template),) if is_file(self.template) else ()
 
     def judge(self, facts: None, case: Case) -> Iterator[Finding]:
         root, design = case.papers.root, case.papers.design
@@ -68,24 +58,6 @@ class Sections(Kind, frozen=True, kw_only=True, tag="sections"):
         return f"the sections of the {self.template} template are written" if self.template else f"{more} written"
 
 
-def _below_title(document: Document) -> list[Section]:
-    sections = document.sections
-    is_titled = [section for section in sections if section.heading.level == 1] == sections[:1]
-    return sections[1:] if is_titled else sections
-
-
-def required_sections(template: Document) -> Iterator[Section]:
-    """The top two levels, less each heading that says it is optional and all below such a one."""
-    sections = _below_title(template)
-    top = min((section.heading.level for section in sections), default=0)
-    skipped_to = 0
-    for section in sections:
-        if _OPTIONAL.search(section.heading.text):
-            skipped_to = max(skipped_to, section.end)
-        elif section.start >= skipped_to and section.heading.level <= top + 1:
-            yield section
-
-
 def _is_form(template: Document, section: Section) -> bool:
     """A checklist is finished with the template's own words still in it."""
     has_tasks = any(True for block in template.blocks(section) for _ in block.walk("TaskListMarker"))
@@ -95,7 +67,7 @@ def _is_form(template: Document, section: Section) -> bool:
 def _find(name: str, documents: list[Document]) -> list[tuple[Document, Section]]:
     """The headings with these words, else those that open with them."""
     wanted = _key(name)
-    keys = [(_key(each.heading.words), document, each) for document in documents for each in _below_title(document)]
+    keys = [(_key(each.heading.words), document, each) for document in documents for each in below_title(document)]
     exact = [(document, section) for key, document, section in keys if key == wanted]
     return exact or [(document, section) for key, document, section in keys if key.startswith(f"{wanted} ")]
 

@@ -28,6 +28,14 @@ _LABELS = {
 }
 _NOBODY = re.compile(r"\W*(?:n/?a|none|tbd|todo)?\W*", re.I)
 _TRACKED = re.compile(r"^(?!.*[#/]0000\b).*(?:\d|://)")
+_RFC_LABELS = ("start date", "rfc pr", "feature name")
+_ANY_LABEL = re.compile("|".join((*_LABELS.values(), *_RFC_LABELS)))
+# A word or two that stand alone, or "Accepted on 2 May". Not a sentence such as "Deprecated calls still work".
+_STATUS = re.compile(
+    r"[\W_]*(?:(?:in|under|on) )?([^\W\d_]+(?: [^\W\d_]+(?=\W*$))?)"
+    r"(?= *(?:$|[^\w ]|\d)| (?:on|in|by|as|at|for|with|since)\b)",
+    re.I,
+)
 _NUMBERED = re.compile(r"(\d+)[-_](.+)")
 
 
@@ -59,7 +67,7 @@ class _Kep(Struct, frozen=True, kw_only=True):
 def proposal_id(path: str) -> str:
     """The id that a document is adopted under: its own name, or its folder's where it is README or the like."""
     file = PurePosixPath(re.sub(r"(?i)\.(?:md|markdown)$", "", path))
-    is_own_folder = file.parent.name not in ("", "doc", "docs")
+    is_own_folder = file.parent.name not in ("", "doc", "docs", "proposals", "designs", "specs")
     name = file.parent.name if file.name.lower() in FOLDER_LEADS and is_own_folder else file.name
     return re.sub(r"[^\w]+", "-", name.lower()).strip("-") or "proposal"
 
@@ -103,15 +111,15 @@ def _written_header(document: Document, root: Path) -> Header:
         "authors": tuple(name for name in names if not _NOBODY.fullmatch(name)),
         "tracking": tuple(dict.fromkeys(each for each in tracked if _TRACKED.search(each))),
     }
-    if any(line.label in ("start date", "rfc pr", "feature name") for line in lines):
+    if any(line.label in _RFC_LABELS for line in lines):
         values |= _rfc_values(document, lines, found["tracking"])
     if not found["status"]:
         return Header(values, {})
     # adr-tools leaves "Accepted" standing, and adds "Superseded by" below it.
     replaced = [line for line in found["status"] if re.match(r"(?i)super[sc]eded\b", line.text)]
     status = (replaced or found["status"])[0]
-    words = " ".join(re.findall(r"[^\W\d_]+", status.text))
-    values["status"] = "superseded" if replaced else re.sub(r"(?i)^(?:in|under|on) ", "", words)
+    said = _STATUS.match(status.text)
+    values["status"] = "superseded" if replaced else said and said[1]
     values["superseded_by"] = _adopted(status.urls, root) if replaced else ()
     return Header(values, dict.fromkeys(("status", "superseded_by"), status.place), is_prose=True)
 
@@ -128,20 +136,33 @@ def _rfc_values(document: Document, lines: list[_Line], tracking: list[_Line]) -
     return {"title": title, "status": "accepted" if is_merged else ""}
 
 
-def _opening_lines(document: Document) -> Iterator[_Line]:
-    """Each `Label: value`, and each table row of two cells, above the first section."""
-    headings = document.outline.headings
-    is_titled = headings and (headings[0].level == 1 or not document.parseable.encode()[: headings[0].start].strip())
-    sections = headings[1:] if is_titled else headings
-    head = _excerpt(document, 0, sections[0].start if sections else len(document.data))
-    for runs in _lines(head):
+def _opening_lines(document: Document) -> list[_Line]:
+    """Those above the first heading, or else those between the title and the next heading."""
+    first, second, *_ = *(heading.start for heading in document.outline.headings[:2]), *[len(document.data)] * 2
+    above = _excerpt(document, 0, first)
+    if lines := list(_labelled_lines(above)):
+        return lines
+    is_titled = first < second and (document.outline.headings[0].level == 1 or not above.passages)
+    return list(_labelled_lines(_excerpt(document, first, second))) if is_titled else []
+
+
+def _labelled_lines(excerpt: Document) -> Iterator[_Line]:
+    """Each `Label: value`, and each table row of two cells, whose label is one that we know."""
+    for runs in _lines(excerpt):
         label, colon, _ = "".join(run.text for run in runs).partition(":")
-        if colon:
-            yield _line(label, runs, head, len(label) + 1)
-    for row in head.root.walk("TableHead", "TableRow"):
-        if len(row.children) == 2:
-            runs = [run for passage in head.passages if passage.block is row.children[1] for run in passage.runs]
-            yield from [_line(row.children[0].text, runs, head)] if runs else ()
+        if colon and _ANY_LABEL.fullmatch(_folded(label)):
+            yield _line(label, runs, excerpt, len(label) + 1)
+    for table in excerpt.root.walk("Table"):
+        pairs = [row.children for row in table.children if len(row.children) == 2]
+        known = [pair for pair in pairs if _ANY_LABEL.fullmatch(_folded(pair[0].text))]
+        # Alone above other rows, "Status" heads a column.
+        for label_cell, value in known if len(pairs) == 1 or known != pairs[:1] else ():
+            runs = [run for passage in excerpt.passages if passage.block is value for run in passage.runs]
+            yield from [_line(label_cell.text, runs, excerpt)] if runs else ()
+
+
+def _folded(label: str) -> str:
+    return label.casefold().strip(" #:")
 
 
 def _status_section(document: Document) -> Iterator[_Line]:
@@ -160,9 +181,11 @@ def _excerpt(document: Document, start: int, end: int) -> Document:
 
 
 def _lines(excerpt: Document) -> Iterator[list[Run]]:
+    struck = [range(node.start, node.end) for node in excerpt.root.walk("Strikethrough")]
     for passage in excerpt.passages:
         if passage.block.kind != "Heading":
-            yield from (list(runs) for _, runs in groupby(passage.runs, lambda run: excerpt.place(run.start)))
+            kept = (run for run in passage.runs if not any(run.start in span for span in struck))
+            yield from (list(runs) for _, runs in groupby(kept, lambda run: excerpt.place(run.start)))
 
 
 def _line(label: str, runs: list[Run], excerpt: Document, skipped: int = 0) -> _Line:
@@ -171,4 +194,4 @@ def _line(label: str, runs: list[Run], excerpt: Document, skipped: int = 0) -> _
     urls = [link["dest_url"] for link in links if link["link_type"] != "Email"] or re.findall(
         r"https?://[^\s,)]+", text
     )
-    return _Line(label.casefold().strip(" #:"), text, urls, excerpt.place(runs[0].start))
+    return _Line(_folded(label), text, urls, excerpt.place(runs[0].start))
