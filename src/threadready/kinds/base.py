@@ -15,13 +15,14 @@ from threadready.repository.tree import NothingToJudgeError, Tree
 
 
 def _validate_pattern(pattern: str, groups: int = 0) -> None:
+    _validate_words(pattern)
     try:
         compiled = compile_pattern(pattern)
     except ValueError as failure:
         hint = "Put a backslash before each ( [ . * + ? that is meant as text, and 'single quotes' round it all."
         raise SettingError(f"This is not a usable regular expression: {failure}.", hint) from None
-    if not pattern:
-        raise SettingError("The pattern is empty.", "Write a regular expression.")
+    if "\b" in pattern:
+        raise SettingError("In double quotes, YAML turns \\b into a backspace.", "Put the pattern in 'single quotes'.")
     if compiled.groups < groups:
         raise SettingError("The pattern has no group.", "Put (parentheses) round the part to take.")
 
@@ -29,6 +30,9 @@ def _validate_pattern(pattern: str, groups: int = 0) -> None:
 def _validate_words(text: str) -> None:
     if not text:
         raise SettingError("This value is empty.", "Give it some text, or remove it.")
+    # They would be part of what is looked for, and so "never occurs" would hold whatever the files say.
+    if text[0] in "‘“" and text[-1] in "’”":
+        raise SettingError("This value is in curly quotes, which YAML takes as part of it.", "Use 'straight' ones.")
 
 
 Pattern = Annotated[str, Meta(extra={"validate": _validate_pattern})]

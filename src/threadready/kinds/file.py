@@ -9,6 +9,8 @@ from threadready.findings import Finding
 from threadready.kinds.base import Case, Kind, Words
 from threadready.repository.tree import NothingToJudgeError, Tree
 
+_STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+
 
 class Phrases(Struct, frozen=True):
     present: list[str]
@@ -50,7 +52,8 @@ class File(Kind, frozen=True, kw_only=True, tag="file"):
 
 def _plain(text: str) -> str:
     """Wrapping, emphasis and letter case neither hide a phrase nor supply one."""
-    return " ".join(re.sub(r"(?m)^[ \t>]+|[*`]|\b_+|_+\b", "", text).casefold().split())
+    bare = re.sub(r"(?m)^[ \t>]+|[*`]|\b_+|_+\b", "", text)
+    return " ".join(bare.translate(_STRAIGHT_QUOTES).casefold().split())
 
 
 def _is_in(phrase: str, text: str, plain_text: str) -> bool:

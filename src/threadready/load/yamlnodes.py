@@ -1,5 +1,6 @@
 """YAML as nodes with positions. Scalars stay the text that was typed, so `1.10` is never `1.1` nor `no` false."""
 
+import re
 from typing import Any
 
 import yaml
@@ -9,6 +10,15 @@ from threadready import limits
 from threadready.findings import InputError, Place
 
 Key = str | int
+
+_LIKELY_CAUSES = (
+    (r"^(?:<{7}|={7}|>{7})", "Resolve the merge conflict."),
+    (r"^ *\t", "Indent with spaces, not tabs."),
+    (r"[:-]\xa0|^ *\xa0", "Replace the no-break space, which pasting from a web page leaves, with a plain one."),
+    (r"^```", "Remove the ``` lines."),
+    (r'"[^"]*\\', "Put a pattern in 'single quotes', where a backslash is itself."),
+)
+_GENERAL_ADVICE = "Line up the indentation, close each bracket and quote, and put 'quotes' round text with : or #."
 
 
 def compose(text: str, name: str) -> Node | None:
@@ -21,7 +31,8 @@ def compose(text: str, name: str) -> Node | None:
         mark = (failure.context_mark if unclosed else None) or failure.problem_mark
         cause = " ".join(filter(None, (failure.problem, failure.context)))
         place = Place(name, mark.line + 1 if mark else 1)
-        hint = "Indent with spaces, close each bracket and quote, and put 'single quotes' round text with : # or \\."
+        nearby = "\n".join(text.split("\n")[max(place.line - 2, 0) : place.line + 1])
+        hint = next((hint for sign, hint in _LIKELY_CAUSES if re.search(sign, nearby, re.M)), _GENERAL_ADVICE)
         raise InputError.at(place, f"This is not valid YAML: {cause}.", hint) from None
     except yaml.reader.ReaderError as failure:
         place = Place(name, text.encode().count(b"\n", 0, failure.position) + 1)

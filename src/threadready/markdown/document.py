@@ -47,6 +47,8 @@ class Document:
         """
         self.path, self.data, self.first_line = path, data, first_line
         self.text = decode(data, path)
+        if b"\n" not in data and b"\r" in data.strip():
+            raise InputError.at(Place(path), "Its lines end in carriage returns alone.", "Save it with LF or CRLF.")
 
     @cached_property
     def parseable(self) -> str:
