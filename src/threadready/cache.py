@@ -16,5 +16,5 @@ def remembered(kind: str, key: str, make: Callable[[], str]) -> str:
             return kept
     made = make()
     with suppress(InputError):
-        write_files({path: f"{digest(made)}\n{made}".encode()})
+        write_files({path: f"{digest(made)}\n{made}".encode()}, durable=False)
     return made

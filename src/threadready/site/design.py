@@ -26,8 +26,10 @@ def document_values(view: View, document: Document) -> dict[str, Any]:
     for offset, note in _comment_notes(view, document):
         notes[offset] += note
 
+    comment_link = view.comment_links(document)
+
     def tools(heading: Heading) -> str:
-        comment = escape(view.comment_href(document, heading))
+        comment = escape(comment_link(heading))
         return (
             f'<span class="tr-tools"><a href="#{quote(heading.id)}" aria-label="Link to this section"></a>'
             f'<a href="{comment}" aria-label="Comment on this section"></a></span>'

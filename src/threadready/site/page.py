@@ -2,6 +2,7 @@
 
 import posixpath
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
@@ -43,13 +44,7 @@ class Host:
 
     def url(self, path: str) -> str:
         """The address of a page or file, from the site's root."""
-        stem, suffix = posixpath.splitext(path)
-        if suffix not in (".md", ".markdown"):
-            return quote(path)
-        folder, name = posixpath.split(stem)
-        if name in ("index", "README"):
-            return quote(posixpath.join(folder, "" if self.directory_urls else "index.html"))
-        return quote(f"{stem}/" if self.directory_urls else f"{stem}.html")
+        return _url(path, self.directory_urls)
 
     def href(self, origin: str, target: str) -> str:
         """The link to `target` on the page `origin`."""
@@ -65,3 +60,14 @@ class Host:
             if self.files.isdisjoint(rivals):
                 return path
             path = f"{stem}-review{'/index' * (suffix == '.md')}{suffix}"
+
+
+@cache
+def _url(path: str, directory_urls: bool) -> str:
+    stem, suffix = posixpath.splitext(path)
+    if suffix != ".md":
+        return quote(path)
+    folder, name = posixpath.split(stem)
+    if name in ("index", "README"):
+        return quote(posixpath.join(folder, "" if directory_urls else "index.html"))
+    return quote(f"{stem}/" if directory_urls else f"{stem}.html")

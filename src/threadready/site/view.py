@@ -1,10 +1,11 @@
 """One proposal as its pages see it: the report, the addresses, and what every page opens with."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import quote, urlencode
+from urllib.parse import quote
 
 from threadready.findings import Finding, InputError, Place
 from threadready.gate.report import Report
@@ -131,18 +132,17 @@ class View:
             return None if is_ours else f"{permalink(source.web_url, tree.commit, place.path)}#L{place.line}"
         return None
 
-    @cached_property
-    def _comment_form(self) -> tuple[str, str, str]:
-        """The address that takes a comment, and the names of its subject and body."""
+    def comment_links(self, document: Document) -> Callable[[Heading], str]:
+        """For each heading, the address of a new issue or mail that names the section and the commit."""
         to = self.plan.host.comments_to or self.proposal.web_url or self.proposal.checklist.announce.to
         if not to.startswith(("https://", "http://")):
-            return f"mailto:{quote(to.removeprefix('mailto:'), safe='@')}", "subject", "body"
-        if "gitlab" in to.split("/")[2]:
-            return f"{to.rstrip('/')}/-/issues/new", "issue[title]", "issue[description]"
-        return f"{to.rstrip('/')}/issues/new", "title", "body"
-
-    def comment_href(self, document: Document, heading: Heading) -> str:
-        address, subject, body = self._comment_form
+            opening, body = f"mailto:{quote(to.removeprefix('mailto:'), safe='@')}?subject=", "body"
+        elif "gitlab" in to.split("/")[2]:
+            opening, body = f"{to.rstrip('/')}/-/issues/new?issue%5Btitle%5D=", "issue%5Bdescription%5D"
+        else:
+            opening, body = f"{to.rstrip('/')}/issues/new?title=", "body"
         commit, pin = self.revisions[0].commit[:12] if self.revisions else "none", self.report.observation.commit
-        lines = f"Section: {document.path}#{heading.id}\nCommit: {commit}\n" + f"Implementation: {pin}\n" * bool(pin)
-        return f"{address}?{urlencode({subject: f'[{self.proposal.id}] {heading.text}', body: lines}, quote_via=quote)}"
+        opening += quote(f"[{self.proposal.id}] ")
+        middle = f"&{body}={quote(f'Section: {document.path}#')}"
+        closing = quote(f"\nCommit: {commit}\n" + f"Implementation: {pin}\n" * bool(pin))
+        return lambda heading: f"{opening}{quote(heading.text)}{middle}{quote(heading.id)}{closing}"
