@@ -68,7 +68,7 @@ def since_signoff(verdicts: Verdicts, need: Verdict, kind: Signoff, record: lock
         check, moved = verdicts.checks.get(part.removeprefix(CHECK_PART)), []
         if check and check.kind.Facts and then and observation.tree:
             moved = list(_differences(part, _prose(check.kind, then), _prose(check.kind, observation.tree)))
-        yield from moved or [Change(part, None, f"{check.kind!r}" if check else "")]
+        yield from moved or [Change(part, None, f"{check.reason} ({check.case.locate()})" if check else "")]
 
 
 def _signed_texts(proposal: Proposal, wanted: dict[str, str]) -> dict[str, str]:

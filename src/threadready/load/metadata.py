@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from threadready.findings import Finding, InputError, Place, did_you_mean, error, warning
+from threadready.findings import Finding, InputError, Place, did_you_mean, error
 from threadready.load.collections import Header, read_header
 from threadready.load.yamlfile import YamlFile
 from threadready.markdown.document import Document
@@ -85,9 +85,8 @@ class Metadata:
         for status, others in _STATUS_WORDS.items():
             if word in (status, *others):
                 return status
-        hint = did_you_mean(word, get_args(Status))
-        is_prose = self._header.is_prose and "status" in self._places
-        if not is_prose or len(stated.split()) <= 2:
-            fault = warning if is_prose else error
-            self.findings.append(fault("metadata", self.place("status"), f"There is no status `{stated}`.", hint))
+        # A section called Status may be about anything, so only a declared status can be a mistake.
+        if not (self._header.is_prose and "status" in self._places):
+            hint = did_you_mean(word, get_args(Status))
+            self.findings.append(error("metadata", self.place("status"), f"There is no status `{stated}`.", hint))
         return "draft"
