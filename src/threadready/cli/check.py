@@ -58,11 +58,12 @@ def _say_empty(output: str) -> bool:
 
 def _check_proposals(workspace: "Workspace", ids: tuple[str, ...], output: str, *, gate: bool) -> bool:
     from threadready.gate.report import assess
+    from threadready.mail.gate import include_mail
     from threadready.proposal import load_proposals
     from threadready.report.data import reports_data
     from threadready.report.terminal import board
 
-    reports = assess(load_proposals(workspace, ids))
+    reports = assess(load_proposals(workspace, ids), include_mail)
     findings = (finding for report in reports for finding in (report.gate_findings if gate else report.findings))
     if output == "json":
         echo_json(reports_data(reports, gate=gate))

@@ -1,7 +1,7 @@
 """The one report that feeds every output."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -136,13 +136,13 @@ def _words(text: str) -> str:
     return "".join(f"{word} " for word in re.findall(r"[^\W_]+", text.casefold()))
 
 
-def assess(proposals: Iterable[Proposal]) -> list[Report]:
-    """Judge each proposal. Every fault of input that comes to light is raised together."""
+def assess(proposals: Iterable[Proposal], extend: Callable[[Report], Report] = lambda report: report) -> list[Report]:
+    """Judge each proposal, and let `extend` add to its report. Every fault of input that comes to light is raised together."""
     errors, reports = InputErrors(), []
     for proposal in proposals:
         with errors.gathered():
             report = Report(proposal)
             report.findings, report.boxes  # noqa: B018
-            reports.append(report)
+            reports.append(extend(report))
     errors.raise_any()
     return reports
