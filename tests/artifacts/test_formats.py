@@ -129,7 +129,7 @@ def test_statistics_agree_with_the_standard_library(samples):
         ("a.json", json.dumps(google()), "holds no benchmarks"),
         ("a.json", '{"results": [{"command": "a", "times": ["x"]}]}', "hyperfine results, but is not whole"),
         ("a.txt", GO[:75], "cut short"),
-        ("a.toml", "a = ", "not TOML"),
+        ("a.toml", "a = ", "not valid TOML"),
         ("a.csv", "name,ms\n", "no rows"),
         ("a.csv", "name,p50,p99\na,1,2\nb,1", "cut short"),
         ("a.csv", "name,ms\na,1\nb,1,5\nc,2\n", "more cells"),
@@ -173,3 +173,8 @@ def test_a_damaged_file_is_read_or_refused(seed, at, cut, inserted):
         artifact = read(text[:at] + inserted + text[at + cut :], name)
         assert all(run.failure or run.value is not None for run in artifact.measurements or ())
         assert [artifact.tests, artifact.measurements, artifact.data].count(None) == 2
+
+
+def test_a_go_package_that_did_not_build_is_a_failed_run():
+    text = GO.partition("pkg: example.org/m/b")[0] + "FAIL\texample.org/m/c [build failed]\nFAIL\n"
+    assert [name for name, value, *_ in summary(text) if value is None] == ["example.org/m/c [package]"]

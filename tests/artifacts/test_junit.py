@@ -40,7 +40,8 @@ def test_repeated_names_are_attempts_only_where_the_tool_means_that():
     twice = '<testcase name="a"/><testcase name="a"/>'
     assert outcomes(twice, 'name="pytest"') == ["flaky"]
     assert outcomes(twice, 'name="renamed" tests="1"') == ["flaky"]
-    assert outcomes(twice, 'name="jest" tests="2"') == ["passed", "passed"]
+    assert outcomes(f'<testsuite tests="1">{twice}</testsuite>', 'name="jest tests"') == ["passed", "passed"]
+    assert outcomes(twice, 'name="other" tests="2"') == ["passed", "passed"]
     assert outcomes('<testcase name="a"><failure/></testcase><testcase name="a"/>', 'name="pytest"') == ["failed"]
     assert outcomes('<testsuite name="pytest"><testcase name="a"/></testsuite>' * 2) == ["passed", "passed"]
 

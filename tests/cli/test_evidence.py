@@ -104,3 +104,9 @@ def test_a_rerun_of_some_files_does_not_refresh_the_rest(project, workspace, imp
     implementation.commit({"src/store.py": "first = 2\n"})
     workspace.write({"evidence/b.xml": junit({"c": "passed"})})
     assert "this has not: evidence/a.xml" in workspace.run("evidence", "add", status=2).output
+
+
+def test_add_says_when_a_run_has_fewer_files(project, workspace):
+    project.record()
+    workspace.write({"evidence/b.xml": None})
+    assert "also had evidence/b.xml" in workspace.run("evidence", "add").output

@@ -34,7 +34,7 @@ def test_every_run_is_shown_and_a_failed_one_has_no_bar():
 
 
 def test_each_direction_has_its_own_panel():
-    assert {"Lower is better.", "Higher is better."} <= set(words(drawn(pyperf(a=[1]), [jmh()])))
+    assert {"Lower is better. Bars are medians.", "Higher is better."} <= set(words(drawn(pyperf(a=[1]), [jmh()])))
 
 
 @settings(derandomize=True, max_examples=200)

@@ -41,6 +41,8 @@ def amount(name, content, selector, unit):
         ),
         ("a.json", {"runs": [{"ms": 4}, {"ms": 6}]}, "runs.1.ms", "ms", 6),
         ("a.csv", "store,run,time_ms\nfile,1,2\nfile,2,4\nmemory,1,9\n", "file.time.mean", "ms", 3),
+        ("a.csv", "run,ms\na,2\nb,4\nTotal,6\n", "ms.max", "ms", 4),
+        ("a.csv", "run,p50 （ms）\na,２.５\n", "a.p50", "ms", 2.5),
         ("a.csv", "store,rows,ms\nfile,10,2\nfile,1000,4\n", "file.1000.ms", "ms", 4),
         ("a.csv", "metric,ours\nlatency_ms,2\nsize_kb,4\n", "size_kb.ours", "B", 4000),
     ],

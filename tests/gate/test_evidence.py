@@ -87,3 +87,12 @@ def test_a_clause_rests_on_its_tests(workspace, implementation):
     assert made.rules() == ["test-failed"]
     workspace.edit("checklist/p.yml", "test_broken", "test_fixed")
     assert made.faults() == []
+
+
+def test_a_link_to_a_folder_counts_all_its_reports(workspace, implementation):
+    files = REPORT | {"evidence/b.xml": junit({"test_more": "passed"})}
+    made = Project(workspace, implementation, ANY_NEED, files, "[9 tests](../evidence/#passed) pass.").record()
+    assert made.rules() == ["figure-differs"]
+    workspace.run("sync")
+    assert "[2 tests]" in workspace.read("docs/design.md")
+    assert made.faults() == []

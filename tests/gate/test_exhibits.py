@@ -58,7 +58,7 @@ def test_a_benchmark_table_shows_every_run_as_text(workspace, implementation):
         ["peer", "5 ms", "", "1"],
         [HOSTILE, "✗ failed", "the command failed in 1 of 1 runs", ""],
         ["ours", "under 15 ms", "10 ms", "✓ met"],
-        ["ours", "median >= 2x peer", "0.500x peer", "✗ missed"],
+        ["ours", "median >= 2x peer", "0.500x as fast as peer", "✗ missed"],
     ]
     assert not list(document.root.walk("InlineHtml"))
     urls = {"../evidence/a.json", "https://ci.example.org/a_%281%29", "design.shown.chart.svg"}

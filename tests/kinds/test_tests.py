@@ -71,3 +71,10 @@ def test_a_benchmark_is_no_test_report(workspace, implementation):
 def test_settings_that_could_never_fail_are_refused(workspace, implementation, need, cause):
     Project(workspace, implementation, f"kind: tests, evidence: run, {need}", {})
     assert cause in workspace.run("check", status=2).output
+
+
+def test_a_skip_is_declared_once_for_all_needs_on_its_evidence(workspace, implementation):
+    files = {"evidence/a.xml": junit(CELLS | {"test_b[y]": "skipped"})}
+    other = f"checks: {{all: {{kind: tests, evidence: run, {MATRIX}, {SKIP}}}}}"
+    made = Project(workspace, implementation, "kind: tests, evidence: run, tests: test_a", files, more=other)
+    assert made.record().faults() == []

@@ -125,20 +125,11 @@ def _differ(one: Any, other: Any) -> bool:
     return one is not other and one != other
 
 
-def _read_toml(text: str, name: str) -> Artifact:
-    import tomllib
+def _read_keyed(text: str, name: str) -> Artifact:
+    from threadready.load.keyed import parse_keyed
 
-    try:
-        return _data("TOML", tomllib.loads(text))
-    except ValueError as failure:
-        line = re.search(r"at line (\d+)", str(failure))
-        raise MalformedError(f"is cut short or is not TOML: {failure}", int(line[1]) if line else 1) from None
-
-
-def _read_yaml(text: str, name: str) -> Artifact:
-    from threadready.load.yamlnodes import compose, plain
-
-    return _data("YAML", plain(compose(text, name)))
+    name = name.removesuffix(".gz")
+    return _data("TOML" if name.lower().endswith(".toml") else "YAML", parse_keyed(text.encode(), name))
 
 
 def _data(format_name: str, content: Any) -> Artifact:
@@ -150,7 +141,6 @@ def _data(format_name: str, content: Any) -> Artifact:
 
 
 _BY_SUFFIX: dict[str, Callable[[str, str], Artifact]] = {
-    ".toml": _read_toml,
-    **dict.fromkeys((".yml", ".yaml"), _read_yaml),
+    **dict.fromkeys((".toml", ".yml", ".yaml"), _read_keyed),
     **dict.fromkeys((".csv", ".tsv"), lambda text, name: _reader("table")(text)),
 }

@@ -7,7 +7,7 @@ from threadready.artifacts.model import Artifact, MalformedError, Measurement
 _NAME = re.compile(r"(Benchmark\S*)(?=\s+\S)")
 _NUMBERS = re.compile(r"\s+\d+((?:\s+(?:[-+]?(?:\d+(?:\.\d*)?(?:e[-+]?\d+)?|Inf)|NaN)\s+\S+)+)\s*")
 _FAILED = re.compile(r"--- FAIL: (Benchmark\S*)")
-_VERDICT = re.compile(r"(PASS|FAIL|ok)(?:\s|$)")
+_VERDICT = re.compile(r"(PASS|FAIL|ok)(?:\s+(\S*)|$)")
 _PROCESSORS = re.compile(r"-\d+$")
 
 
@@ -50,6 +50,9 @@ class _Reader:
             if verdict[1] == "FAIL":
                 self.errors.update(dict.fromkeys(self.unfinished - self.errors.keys(), "the run of its package failed"))
                 self.fail(self.running)
+                if verdict[2] and all(package != verdict[2] for package, _ in self.errors):
+                    self.package = verdict[2]
+                    self.fail("[package]")
             self.unfinished.clear()
             self.running = ""
 

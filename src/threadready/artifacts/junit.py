@@ -91,7 +91,9 @@ class _Reader:
             self.doubts.append("a test case has no name, as when a run is interrupted")
         # Other tools count each repeat of a name as a test, for there it is another test with the same title.
         titles = {attributes.get("name"), *(outer.get("name") for outer, _, _ in self.suites)}
-        is_pytest = titles & {"pytest", "pytest tests"} or 0 < _number(attributes, "tests") < len(cases)
+        is_pytest = titles & {"pytest", "pytest tests"} or (
+            "jest tests" not in titles and 0 < _number(attributes, "tests") < len(cases)
+        )
         self.tests += _merge_attempts(cases) if is_pytest and len(names) < len(cases) else cases
         if _number(attributes, "failures") + _number(attributes, "errors") and all(
             self.tests[index].outcome in ("passed", "skipped") for index in range(first, len(self.tests))

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
 from typing import Any, NamedTuple
 
-from threadready.artifacts.model import STATISTIC, MalformedError, Measurement
-from threadready.artifacts.table import Table
+from threadready.artifacts.model import STATISTIC, MalformedError, Measurement, Table, folded
 from threadready.units import convert, parse_quantity, parse_unit
 
 _BRACKETED = re.compile(r"(.*?)\s*[(\[]\s*([^()\[\]]+?)\s*[)\]]")
 _LAST_WORDS = re.compile(rf"(?:(.*?)[ _-])??([^ _-]+(?:[ _-]per[ _-][^ _-]+)?)((?:[ _-](?:{STATISTIC}|avg))?)")
 # As the end of a key, these mean something else more often than a unit.
 _NOT_UNITS = ("min", "b", "x", "h", "day", "week", "second", "bit")
+_SUMMARIES = ("total", "totals", "grand total", "sum", "average", "mean", "aggregated")
 _COUNTS = ("count", "n", "samples", "runs", "rounds", "iterations")
 
 
@@ -51,7 +53,10 @@ def _label(record: Any, is_row: bool) -> str | None:
         return None
     cells = [record.get("name"), *record.values()]
     texts = [cell for cell in cells if isinstance(cell, str) and cell]
-    return next((text for text in texts if not parse_quantity(text)), texts[0] if texts and is_row else None)
+    return next(
+        (text for text in texts if any(map(str.isalpha, text)) and not parse_quantity(text)),
+        texts[0] if texts and is_row else None,
+    )
 
 
 def _walk(found: list[_Found], key: str) -> list[_Found]:
@@ -63,22 +68,32 @@ def _walk(found: list[_Found], key: str) -> list[_Found]:
 
 
 def _step(found: list[_Found], part: str) -> list[_Found]:
+    node, unit = found[0]
+    if isinstance(node, Table) and _spelling(tuple(node[0]), part) is None:
+        return _named([_Found(row, unit) for row in node.rows_by_cell.get(folded(part), ())], part)
     records = [item for item in _flattened(found) if isinstance(item.node, dict)]
     spellings = {keys: _spelling(keys, part) for keys in {tuple(record.node) for record in records}}
     if any(key is not None for key in spellings.values()):
-        return [_child(record, spellings[tuple(record.node)]) for record in records]
-    node, unit = found[0]
+        samples = [record for record in records if not _is_summary(record.node)] or records
+        return [_child(record, spellings[tuple(record.node)]) for record in samples]
     if type(node) is list and len(found) == 1 and part.isdecimal():
         return [_Found(item, unit) for item in node[int(part[:9]) :][:1]]
-    if len(found) == 1 and isinstance(node, dict):
-        return []
-    for fold in (str, _folded):
+    return [] if len(found) == 1 and isinstance(node, dict) else _named(records, part)
+
+
+def _named(records: list[_Found], part: str) -> list[_Found]:
+    for fold in (str, folded):
         wanted = fold(part)
         if named := [
             row for row in records if any(type(cell) is str and fold(cell) == wanted for cell in row.node.values())
         ]:
             return [_Found([row.node], _split_unit(_label(row.node, False) or "")[1] or row.unit) for row in named]
     return []
+
+
+def _is_summary(record: dict[Any, Any]) -> bool:
+    """A spreadsheet's closing row is no sample of its column."""
+    return any(type(cell) is str and cell.lower().rstrip(":") in _SUMMARIES for cell in record.values())
 
 
 def _flattened(found: list[_Found]) -> Iterator[_Found]:
@@ -88,20 +103,15 @@ def _flattened(found: list[_Found]) -> Iterator[_Found]:
 
 def _spelling(keys: tuple[Any, ...], part: str) -> Any:
     """The one key that is `part`: exactly, else but for case and spacing, else but for its unit."""
-    for fold in (str, _folded, lambda name: _folded(_split_unit(name)[0])):
-        wanted = part if fold is str else _folded(part)
+    for fold in (str, folded, lambda name: folded(_split_unit(name)[0])):
+        wanted = part if fold is str else folded(part)
         if matches := [key for key in keys if fold(str(key)) == wanted]:
             return matches[0] if len(matches) == 1 else None
     return None
 
 
-def _folded(name: str) -> str:
-    folded = re.sub(r"[\s_()\[\]-]+", " ", name.casefold()).strip()
-    return "median" if folded == "p50" else folded
-
-
 def _child(record: _Found, key: Any) -> _Found:
-    if _folded(str(key)) in _COUNTS:
+    if folded(str(key)) in _COUNTS:
         child = record.node[key]
         if not isinstance(child, list | dict):
             return _Found(child, "")
@@ -111,6 +121,7 @@ def _child(record: _Found, key: Any) -> _Found:
     return _Found(record.node.get(key), _split_unit(str(key))[1] or next(iter(beside), None) or record.unit)
 
 
+@lru_cache(1024)
 def _split_unit(name: str) -> tuple[str, str | None]:
     """("p99", "ms") for `p99_ms`, `p99Ms` or `p99 (ms)`."""
     if (match := _BRACKETED.fullmatch(name[:200])) and not parse_unit(match[2]).is_count:
@@ -126,8 +137,11 @@ def _number(leaf: _Found, key: str) -> tuple[float, str | None]:
     node, unit = leaf
     if isinstance(node, MalformedError):
         raise node
-    if isinstance(node, str) and (quantity := parse_quantity(node.strip())):
-        return float(quantity.amount), quantity.unit or unit
+    if isinstance(node, str):
+        with suppress(ValueError):
+            return float(node), unit
+        if quantity := parse_quantity(node.strip()):
+            return float(quantity.amount), quantity.unit or unit
     if type(node) is float or (type(node) is int and abs(node) < 1e300):
         return float(node), unit
     raise MalformedError(f"holds something other than a number at {key}")

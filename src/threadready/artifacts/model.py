@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -15,6 +16,7 @@ BEST_TO_WORST: tuple[Outcome, ...] = ("passed", "skipped", "flaky", "failed", "e
 STATISTIC = r"median|mean|min|max|stddev|p(?:100|\d\d?(?:\.\d+)?)"
 # Past this a number is no measurement, and would overflow on conversion. NaN is not below it either.
 _LARGEST = 1e100
+_SPACING = str.maketrans(dict.fromkeys("_()[]-", " "))
 
 
 class MalformedError(Exception):
@@ -22,6 +24,27 @@ class MalformedError(Exception):
 
     def __init__(self, cause: str, line: int = 1) -> None:
         self.cause, self.line = cause, line
+
+
+Row = dict[str, str | MalformedError]
+
+
+class Table(list[Row]):
+    """Rows are named by their cells, never by position. A cell that reads two ways holds the error to raise."""
+
+    @cached_property
+    def rows_by_cell(self) -> dict[str, list[Row]]:
+        index: dict[str, list[Row]] = {}
+        for row in self:
+            for cell in {folded(cell) for cell in row.values() if isinstance(cell, str)}:
+                index.setdefault(cell, []).append(row)
+        return index
+
+
+def folded(name: str) -> str:
+    """A key or a cell, but for its case and spacing."""
+    words = " ".join(name.casefold().translate(_SPACING).split())
+    return "median" if words == "p50" else words
 
 
 class TestCase(Struct, gc=False):
@@ -37,7 +60,7 @@ class TestCase(Struct, gc=False):
         return f"{self.owner}::{self.name}" if self.owner and self.owner != self.name else self.name
 
 
-class Measurement(Struct, frozen=True):
+class Measurement(Struct, frozen=True, dict=True):
     """One benchmark's run, or one value of a data file. `unit` is None where the file does not say.
 
     `stated` holds the statistics that the file gives, and `others` the run's further metrics, such as B/op.
@@ -60,7 +83,11 @@ class Measurement(Struct, frozen=True):
     def higher_is_better(self) -> bool | None:
         return parse_unit(self.unit or "").higher_is_better
 
-    @property
+    @cached_property
+    def _ordered(self) -> list[float]:
+        return sorted(self.samples)
+
+    @cached_property
     def failure(self) -> str | None:
         """Why the run does not count."""
         if self.error:
@@ -78,20 +105,20 @@ class Measurement(Struct, frozen=True):
     def statistic(self, name: str) -> float | None:
         """A `STATISTIC`, from the samples where there are any."""
         name = {"p50": "median", "p0": "min", "p100": "max"}.get(name, name)
-        number = _from_samples(name, self.samples) if self.samples and name != "score" else self.stated.get(name)
+        number = _from_samples(name, self._ordered) if self.samples and name != "score" else self.stated.get(name)
         return number if number is not None and abs(number) < _LARGEST else None
 
 
 def _from_samples(name: str, samples: Sequence[float]) -> float | None:
-    mean = sum(samples) / len(samples)
+    """`samples` are in order."""
     if name == "mean":
-        return mean
+        return sum(samples) / len(samples)
     if name == "stddev":
+        mean = sum(samples) / len(samples)
         spread = math.hypot(*(sample - mean for sample in samples))
         return spread / math.sqrt(len(samples) - 1) if len(samples) > 1 else None
-    ordered = sorted(samples)
-    rank = (len(ordered) - 1) * percentile_of(name) / 100
-    below, above = ordered[math.floor(rank)], ordered[math.ceil(rank)]
+    rank = (len(samples) - 1) * percentile_of(name) / 100
+    below, above = samples[math.floor(rank)], samples[math.ceil(rank)]
     return below + (above - below) * (rank % 1)
 
 

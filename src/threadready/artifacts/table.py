@@ -5,21 +5,19 @@ import io
 import re
 from collections import Counter
 
-from threadready.artifacts.model import Artifact, MalformedError
+from threadready.artifacts.model import Artifact, MalformedError, Table
 
 _NUMERIC = re.compile(r"([-−+]?[\d.,][\d.,'’\s]*(?<=\d)(?:[eE][-+]?\d+)?)(\s?[^\d\s.,:/-][^\d]*)?")
 _POINT_FOR_SURE = re.compile(r"[-−+]?(?:[\d,]*\.(?:\d{1,2}|\d{4,})|(?:0?|\d{4,}|\d+,[\d,]+)\.\d{3}|\d+(?:,\d{3}){2,})")
 _EITHER_WAY = re.compile(r"[-−+]?[1-9]\d{0,2}([.,])\d{3}")
+_FULL_WIDTH = {code: code - 0xFEE0 for code in (0xFF05, 0xFF08, 0xFF09, 0xFF0D, 0xFF0E, *range(0xFF10, 0xFF1A))}
 _SWAP = str.maketrans(".,", ",.")
 
 _Row = tuple[int, list[str]]
 
 
-class Table(list[dict[str, str | MalformedError]]):
-    """Rows are named by their cells, never by position. A cell that reads two ways holds the error to raise."""
-
-
 def read(text: str) -> Artifact:
+    text = text.translate(_FULL_WIDTH)
     separator = max("\t;,|", key=lambda candidate: _evenness(text, candidate))
     rows = _rows(text, separator)
     start = _header_index(rows)

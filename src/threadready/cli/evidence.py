@@ -16,7 +16,7 @@ from threadready.cli.common import (
     implementation_option,
     open_workspace,
 )
-from threadready.findings import InputError, InputErrors, Place, counted, did_you_mean
+from threadready.findings import InputError, InputErrors, Place, counted, did_you_mean, some
 from threadready.report.artifacts import as_data, as_lines, selected
 from threadready.report.findings import printable
 
@@ -130,6 +130,8 @@ def _recorded(proposal: "Proposal", names: list[str], claim: "Claim", lines: lis
             lines.append(
                 f"{proposal.id}: {verb} {name}: {files}, measured at {record.commit[:7]}, {record.environment}."
             )
+            if (old := proposal.lock.evidence.get(name)) and (gone := sorted(old.files.keys() - record.files.keys())):
+                lines.append(f"  The last record also had {some(gone)}. Is this run whole?")
     errors.raise_any()
     proposal.lock = replace(proposal.lock, evidence=records)
     faults = (appraise(name, proposal, observation.tree, Place(proposal.lock_path)).fault for name in names)

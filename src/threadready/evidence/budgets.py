@@ -10,7 +10,7 @@ from typing import NamedTuple
 from threadready.artifacts.model import STATISTIC, percentile_of
 from threadready.evidence.readings import Artifacts, NoReadingError, Reading, advantage, read_all, split_unit
 from threadready.load.yamlfile import SettingError
-from threadready.units import RATIO, Quantity, find_quantities, parse_unit, spell, with_unit
+from threadready.units import RATIO, TIME, Quantity, find_quantities, parse_unit, spell, with_unit
 
 COMPARE: dict[str, Callable[[Fraction, Fraction], bool]] = {
     "<": operator.lt,
@@ -98,7 +98,14 @@ def _verdicts(
         for peer in rivals:
             # A floor is on the advantage and a ceiling on the cost, so that no budget rewards being worse.
             ratio = advantage(ours, peer, higher)
-            yield _verdict(ours, budget, ratio if budget.is_floor else 1 / ratio, f" {peer.run.name}")
+            against = f" {_comparison(ours, budget)} {peer.run.name}"
+            yield _verdict(ours, budget, ratio if budget.is_floor else 1 / ratio, against)
+
+
+def _comparison(reading: Reading, budget: Budget) -> str:
+    unit = parse_unit(reading.unit or "")
+    words = ("fast", "slow") if unit.is_rate or unit.dimension == TIME else ("good", "costly")
+    return f"as {words[not budget.is_floor]} as"
 
 
 def readings_for(artifacts: Artifacts, subject: str, budget: Budget, samples: int = 0) -> list[Reading]:
@@ -124,15 +131,17 @@ def _samples_for(statistic: str | None) -> int:
 
 
 def _require_direction(reading: Reading, budget: Budget, higher: bool | None) -> None:
-    higher = reading.run.higher_is_better if higher is None else higher
-    if higher is not None and higher != budget.is_floor and reading.statistic != "stddev":
-        better, other = ("higher", "lower") if higher else ("lower", "higher")
+    directions = {reading.run.higher_is_better, higher} - {None}
+    if directions and budget.is_floor not in directions and reading.statistic != "stddev":
+        better, other = ("lower", "higher") if budget.is_floor else ("higher", "lower")
         message = f"`{budget.text}` points the wrong way: for {reading.run.name}, {better} is better."
         raise NoReadingError(message, f"Turn the sign round, or set `better: {other}`.")
 
 
 def _verdict(reading: Reading, budget: Budget, amount: Fraction, against: str) -> Verdict:
     limit, name = budget.limit, reading.run.name
+    if amount == 0 and parse_unit(limit.unit).dimension == TIME and reading.statistic != "stddev":
+        return Verdict(name, budget.text, "", f"{name} took no time at all, so nothing was measured.", "Measure it.")
     # Enough digits to tell a near miss from the limit.
     digits = next((n for n in range(3, 12) if f"{float(amount):.{n}g}" != f"{float(limit.amount):.{n}g}"), 3)
     measured = with_unit(spell(float(amount), digits), limit.unit) + against

@@ -44,6 +44,7 @@ def draw_chart(title: str, rows: list[Run]) -> str:
 def _panel(rows: list[Run], top: int) -> Iterator[str]:
     unit = rows[0].unit
     better = {True: "Higher is better.", False: "Lower is better.", None: ""}[parse_unit(unit).higher_is_better]
+    better += " Bars are medians." * all(row.is_median for row in rows)
     whiskers = "Lines span the least and the greatest sample." if any(row.spread for row in rows) else ""
     yield _text(_MARGIN, top + 12, f"{better} {whiskers}".strip(), "faint", size=12)
     ticks = _ticks(rows)

@@ -93,14 +93,14 @@ def advantage(ours: Reading, peer: Reading, higher_is_better: bool | None = None
 
 def _runs(artifacts: Artifacts, name: str, whole: bool) -> Iterator[Measurement]:
     matches = name_matcher(name)
+    if reports := [artifact.tests for artifact in artifacts.values() if artifact.tests is not None]:
+        counts = count_tests([test for tests in reports for test in tests])
+        yield from [Measurement(name, "", stated={"score": counts[name]})] if name in counts else []
     for path, artifact in artifacts.items():
         if artifact.measurements is not None:
             exact = [run for run in artifact.measurements if not name or run.name == name]
             yield from exact or (run for run in artifact.measurements if any(map(matches, (run.name, *run.aliases))))
-        elif artifact.tests is not None:
-            if (count := count_tests(artifact.tests).get(name)) is not None:
-                yield Measurement(name, "", [count])
-        elif run := _by_key(path, artifact, name, whole):
+        elif artifact.tests is None and (run := _by_key(path, artifact, name, whole)):
             yield run
 
 
@@ -131,7 +131,8 @@ def _reading(run: Measurement, statistic: str | None, unit: str | None) -> Readi
         raise NoReadingError(f"{run.name} does not count: {run.failure}.", "Mend it, and run the benchmark again.")
     if unit is not None:
         fitting = (each for each in (run, *run.others) if parse_unit(each.unit or "").converts_to(parse_unit(unit)))
-        run = replace(next(fitting, run), name=run.name)
+        metric = next(fitting, run)
+        run = run if metric is run else replace(metric, name=run.name)
     number = None if run.failure else run.statistic(statistic) if statistic else run.value
     if number is None:
         message = f"The file gives no {statistic or 'result'} for {run.name}, and no samples to take it from."

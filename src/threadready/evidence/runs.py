@@ -17,6 +17,7 @@ class Run(NamedTuple):
     high: float | None
     samples: int | None
     failure: str | None
+    is_median: bool = True
 
     @property
     def result(self) -> str:
@@ -43,7 +44,7 @@ def rows_of(runs: list[tuple[str, Measurement]]) -> list[Run]:
 
 def run_of(label: str, run: Measurement) -> Run:
     numbers = (None,) * 3 if run.failure else (run.value, run.statistic("min"), run.statistic("max"))
-    return Run(label, run.unit or "", *numbers, run.count, run.failure)
+    return Run(label, run.unit or "", *numbers, run.count, run.failure, "score" not in run.stated)
 
 
 def _is_whole(label: str, run: Measurement) -> bool:
@@ -68,7 +69,7 @@ def _in_one_unit(group: list[Run]) -> list[Run]:
         numbers = (
             None if at is None else float(convert(at, row.unit, unit) or 0) for at in (row.value, row.low, row.high)
         )
-        return Run(row.label, unit, next(numbers), next(numbers), next(numbers), row.samples, row.failure)
+        return row._replace(unit=unit, value=next(numbers), low=next(numbers), high=next(numbers))
 
     first = group[0].unit
     largest = max((converted(row, first).value or 0 for row in group), key=abs)

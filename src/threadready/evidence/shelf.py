@@ -1,6 +1,7 @@
 """A workspace's artifacts, each read once."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from os.path import lexists
 from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -22,7 +23,7 @@ class Shelved(NamedTuple):
 
 
 class Shelf:
-    def __init__(self, root: Path, globs: dict[str, tuple[str, ...]] | None = None) -> None:
+    def __init__(self, root: Path, globs: Mapping[str, tuple[str, ...]] | None = None) -> None:
         self.root, self.globs = root, globs or {}
         self._read: dict[str, Shelved] = {}
 
@@ -45,8 +46,19 @@ class Shelf:
             return Shelved(None, fault=error("evidence-unreadable", first.place, message, first.hint))
 
     def owners(self, path: str) -> list[str]:
-        """The names of the evidence that this file belongs to, or would if it existed."""
-        return [name for name, globs in self.globs.items() if any(_takes_in(glob, path) for glob in globs)]
+        """The names of the evidence that this file belongs to, or would if it existed, or that this folder holds."""
+        return [
+            name
+            for name, globs in self.globs.items()
+            if any(_takes_in(glob, path) or clean_path(glob).startswith(f"{path}/") for glob in globs)
+        ]
+
+    def files_at(self, path: str) -> list[str]:
+        """The file itself, or the evidence in a folder."""
+        if not (self.root / path).is_dir():
+            return [path] if lexists(self.root / path) else []
+        files = (file.relative_to(self.root).as_posix() for file in (self.root / path).rglob("*") if not file.is_dir())
+        return sorted(file for file in files if self.owners(file)) if self.owners(path) else []
 
 
 def empty_globs(globs: Sequence[str], paths: Collection[str]) -> list[str]:
@@ -62,4 +74,4 @@ _SHELVES: WeakKeyDictionary[Papers, Shelf] = WeakKeyDictionary()
 
 
 def shelf_of(papers: Papers) -> Shelf:
-    return _SHELVES.setdefault(papers, Shelf(papers.root, dict(papers.evidence)))
+    return _SHELVES.setdefault(papers, Shelf(papers.root, papers.evidence))

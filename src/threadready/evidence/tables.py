@@ -51,7 +51,9 @@ def runs_table(runs: list[Run]) -> str:
             return [escape(run.label), "**✗ failed**", escape(run.failure), ""]
         return [escape(run.label), escape(run.result), escape(run.spread), f"{run.samples:,}" if run.samples else ""]
 
-    return _table(["Benchmark", "Result", "Least to greatest", "Samples"], map(row, runs), (1, 2, 3))
+    medians = {run.is_median for run in runs}
+    result = "Median or score" if len(medians) > 1 else "Median" if True in medians else "Result"
+    return _table(["Benchmark", result, "Least to greatest", "Samples"], map(row, runs), (1, 2, 3))
 
 
 def budgets_table(verdicts: list[Verdict]) -> str:
@@ -81,7 +83,7 @@ def source_line(evidence: Evidence, document_path: str) -> str:
     if evidence.fault or not (record := evidence.record):
         return f"**Pending.** {escape(evidence.fault.message.replace('`', '') if evidence.fault else '')}"
     details = ", ".join(filter(None, (escape(record.environment), escape(record.date), _run_link(record.run))))
-    return f"From {_file_links(evidence, document_path)}, measured at `{record.commit[:7]}` ({details})."
+    return f"{_file_links(evidence, document_path)}, measured at `{record.commit[:7]}` ({details})."
 
 
 def provenance_table(all_evidence: list[Evidence], document_path: str) -> str:

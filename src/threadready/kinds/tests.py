@@ -66,8 +66,20 @@ class Tests(Measured, frozen=True, kw_only=True, tag="tests"):
         yield from found
         yield from self._others(index, told, case)
 
+    def _excused(self, evidence: str, index: TestIndex) -> set[int]:
+        """The tests whose skip this need declares. One reason serves every need on the same evidence."""
+        if evidence != self.evidence or not self.skips:
+            return set()
+        cells = build_matrix(self.matrix, index, self.skips).cells if self.matrix else []
+        return {*skip_reasons(index, self.skips), *(id(test) for cell in cells if cell.reason for test in cell.tests)}
+
     def _others(self, index: TestIndex, told: set[int], case: Case) -> Iterator[Finding]:
-        excused = skip_reasons(index, self.skips)
+        excused = {
+            key
+            for kind in (self, *case.kinds)
+            if isinstance(kind, Tests)
+            for key in kind._excused(self.evidence, index)
+        }
         troubled = [
             (test.outcome, f"`{test.name}`")
             for test in index.tests

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from os.path import lexists
 
 from threadready.evidence.figures import Edit, Figure, Measured, find_figures, holds, made_pending, measure, refreshed
 from threadready.evidence.readings import NoReadingError
@@ -33,7 +32,7 @@ def figure_findings(document: Document, shelf: Shelf) -> Iterator[Finding]:
 
 def figure_fault(figure: Figure, shelf: Shelf) -> Finding | None:
     place = figure.document.place(figure.start)
-    if not lexists(shelf.root / figure.path):
+    if not shelf.files_at(figure.path):
         if figure.is_pending:
             return blocker("figure-pending", place, f"This figure waits for {figure.path}.", "Measure it.")
         hint = "Add the file. Until then, `threadready sync` shows a figure of declared evidence as pending."
@@ -61,17 +60,17 @@ def _unit_hint(figure: Figure) -> str:
 
 
 def _measured(figure: Figure, shelf: Shelf) -> Measured:
-    artifact, _, fault = shelf[figure.path]
-    if artifact is None:
-        raise NoReadingError(fault.message if fault else "", fault.hint if fault else "")
-    return measure(figure, {figure.path: artifact})
+    shelved = {path: shelf[path] for path in shelf.files_at(figure.path)}
+    if fault := next((each.fault for each in shelved.values() if each.fault), None):
+        raise NoReadingError(fault.message, fault.hint)
+    return measure(figure, {path: each.artifact for path, each in shelved.items() if each.artifact})
 
 
 def figure_edits(document: Document, shelf: Shelf) -> Iterator[Edit]:
     """What `sync` changes. A figure that its artifact cannot answer is left for its author."""
     for figure in figures_in(document, shelf):
         edit = None
-        if lexists(shelf.root / figure.path):
+        if shelf.files_at(figure.path):
             with suppress(NoReadingError):
                 edit = refreshed(figure, _measured(figure, shelf))
         elif shelf.owners(figure.path):
