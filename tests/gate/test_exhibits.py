@@ -44,9 +44,11 @@ def test_a_matrix_tells_its_cells_apart_and_leaks_nothing(workspace, implementat
     assert "secret" not in document.text + workspace.read("checklist/p.lock") + str(workspace.json("check-ready"))
 
 
-def test_a_matrix_with_no_evidence_shows_its_cells_as_pending(workspace, implementation):
+def test_a_matrix_with_no_evidence_says_what_it_waits_for(workspace, implementation):
     Project(workspace, implementation, MATRIX, {}, regions("matrix")).pin()
-    assert {cell for row in rows(synced(workspace)) for cell in row[1:]} == {"pending"}
+    text = synced(workspace).text
+    assert "8 cells are expected: scenario (a, b) by store (x, y) by runner (near, far)." in text
+    assert "**Pending.** Evidence “run” is missing" in text
 
 
 def test_a_benchmark_table_shows_every_run_as_text(workspace, implementation):

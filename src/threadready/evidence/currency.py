@@ -101,7 +101,7 @@ def _run_fault(
     measured, commit = measured_content(record, tree), record.commit[:7]
     if release and not release.contents:
         message = f"Release {release.version} is not tagged."
-        return "release-untagged", message, "Tag it, then run `threadready fetch` and `threadready pin`."
+        return "release-untagged", message, "Tag it, and run `threadready pin` (after `fetch`, for a URL)."
     if release and measured not in release.contents:
         message = f"Evidence `{name}` measured {commit}, whose code is not that of release {release.version}."
         return "evidence-stale", message, _again(name, "at the release")

@@ -1,6 +1,7 @@
 """Matrices, runs, budgets and provenance as Markdown. Whatever an artifact named stays text."""
 
 import posixpath
+import re
 from collections.abc import Iterable, Sequence
 from itertools import product
 from urllib.parse import quote
@@ -18,7 +19,6 @@ _STATES = {
     "flaky": "**! flaky**",
     "missing": "**? missing**",
     "skipped": "**! skipped, no reason**",
-    "pending": "*pending*",
 }
 
 
@@ -29,6 +29,9 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[str]], numeric: Sequen
 
 def matrix_tables(matrix: Matrix) -> str:
     """The first axis runs down and the second across. Each value of a third has its own table."""
+    if matrix.cells[0].state == "pending":
+        axes = " by ".join(f"{axis} ({', '.join(values)})" for axis, values in matrix.axes.items())
+        return f"{len(matrix.cells):,} cells are expected: {escape(axes)}."
     (down, rows), (across, columns), *third = matrix.axes.items()
     cells = {tuple(cell.at.values()): cell for cell in matrix.cells}
     reasons = list(dict.fromkeys(cell.reason for cell in matrix.cells if cell.reason))
@@ -81,7 +84,8 @@ def _run_link(url: str) -> str:
 def source_line(evidence: Evidence, document_path: str) -> str:
     """Where the numbers above it came from, or why there are none."""
     if evidence.fault or not (record := evidence.record):
-        return f"**Pending.** {escape(evidence.fault.message.replace('`', '') if evidence.fault else '')}"
+        message = re.sub(r"`([^`]*)`", r"“\1”", evidence.fault.message) if evidence.fault else ""
+        return f"**Pending.** {escape(message)}"
     details = ", ".join(filter(None, (escape(record.environment), escape(record.date), _run_link(record.run))))
     return f"{_file_links(evidence, document_path)}, measured at `{record.commit[:7]}` ({details})."
 
