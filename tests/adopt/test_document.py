@@ -183,12 +183,15 @@ SIGNED = {"kind": "signoff"}
             "Docs: write docs/guide.md",
             [{"kind": "file", "path": "docs/guide.md"}, SIGNED],
         ),
+        ("Add `docs/__init__.py`", "Add docs/__init__.py", [SIGNED]),
         ("Remove `VERSION`", "Remove VERSION", [SIGNED]),
         ("Use `example.org/lib.v2` and `a.b`", "Use example.org/lib.v2 and a.b", [SIGNED]),
     ],
 )
 def test_what_a_box_needs(workspace, item, title, needs):
-    report, _ = adopt(workspace, {"VERSION": "1", "docs/design/tiers.md": f"# Tiers\n\n- [ ] {item}\n"})
+    report, _ = adopt(
+        workspace, {"VERSION": "1", "docs/__init__.py": "", "docs/design/tiers.md": f"# Tiers\n\n- [ ] {item}\n"}
+    )
     [box] = report.proposal.checklist.boxes.values()
     assert (box.title, list(msgspec.to_builtins(box.needs))) == (title, needs)
 

@@ -9,12 +9,16 @@ TEMPLATE = """\
 
 Say what could go wrong. None of this text should remain.
 
+See [the guide](https://example.org/guide) first.
+
 <!-- Think of security,
 and of scale. -->
 
 ### Stories (Optional)
 
 #### First story
+
+- [ ] Told
 
 ## Sign-off
 
@@ -41,6 +45,7 @@ def rules(workspace, body, check="template: template.md", heading="## Risks and 
         "Say what could go wrong. None of this text should remain.",
         "*Say what could\r\ngo wrong.*",
         "Think of security, and of scale.",
+        "See [the guide](https://example.org/guide) first.",
         "TODO",
         "- tbd.",
         "TODO: ask about quotas",

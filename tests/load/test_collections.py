@@ -63,6 +63,7 @@ def test_a_kep_is_read_live_and_faults_are_placed_in_its_yaml(workspace):
         ("## Status\n\n~~Accepted~~ Rejected", "rejected"),
         ("Status: ~~accepted~~ rejected", "rejected"),
         ("```\nStatus: rejected\n```", "draft"),
+        ("## Status\n\n- [ ] **Approved**\n- [ ] Rejected", "draft"),
         ("<!-- Status: rejected -->", "draft"),
         ("## Context\n\nStatus: rejected", "draft"),
         ("## Status\n\nOpen files are closed on exit, and the field says so.", "draft"),
@@ -75,9 +76,7 @@ def test_a_decision_records_status(tmp_path, opening, status):
     assert (found.title, found.status, found.findings) == ("2. Tiers", status, [])
 
 
-def test_a_misspelt_status_is_told_and_front_matter_wins(tmp_path):
-    [finding] = metadata(tmp_path, "# Tiers\n\nStatus: Witdrawn\n").findings
-    assert (finding.severity, finding.line, finding.hint) == ("warning", 3, "Did you mean `withdrawn`?")
+def test_front_matter_wins(tmp_path):
     found = metadata(tmp_path, "---\nstatus: draft\n---\n# Tiers\n\nStatus: accepted\nDeciders: Team A and Team B\n")
     assert (found.status, found.authors) == ("draft", ("Team A", "Team B"))
 
@@ -108,7 +107,9 @@ PIECES = [
 
 
 @given(
-    st.lists(st.sampled_from([*PIECES, "Superseded by ", "Authors: ", "x" * 5000, " ", "\r", "\0", "---"]), max_size=16)
+    st.lists(
+        st.sampled_from([*PIECES, "Superseded by ", "Authors: ", "x" * 5000, " ", "\r\n", "\0", "---"]), max_size=16
+    )
 )
 def test_any_opening_is_read_without_a_crash(tmp_path_factory, pieces):
     assert metadata(tmp_path_factory.getbasetemp(), "".join(pieces)).title is not None

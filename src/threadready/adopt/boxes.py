@@ -70,14 +70,13 @@ def _needs(passage: Passage, tree: Tree | None) -> list[Settings]:
         return needs
     if not _GOES_AWAY.search(passage.prose):
         spans = dict.fromkeys(run.text for run in passage.runs if run.is_code)
-        paths = (span for span in spans if (tree and tree.has(span)) or _is_future_file(span, tree))
-        needs += [{"kind": "file", "path": path} for path in paths]
+        needs += [{"kind": "file", "path": span} for span in spans if tree and _can_be_met(span, tree)]
     return [*needs, SIGNOFF]
 
 
-def _is_future_file(span: str, tree: Tree | None) -> bool:
-    """One that is yet to be written, under a folder that the implementation has."""
-    top = f"{span.partition('/')[0]}/"
-    return bool(
-        tree and _PATH.fullmatch(span) and ".." not in span and any(path.startswith(top) for path in tree.paths)
-    )
+def _can_be_met(path: str, tree: Tree) -> bool:
+    """A file with something in it, or one yet to be written under a folder that the implementation has."""
+    if tree.has(path):
+        return bool(tree.read(path).strip())
+    top = f"{path.partition('/')[0]}/"
+    return bool(_PATH.fullmatch(path)) and ".." not in path and any(each.startswith(top) for each in tree.paths)

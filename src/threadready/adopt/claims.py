@@ -28,12 +28,13 @@ _VERSION_LINES = (
     ("VERSION", r"^v?(\d\S*)"),
 )
 _STATED = r"(\d+\.\d+\S*)"
-_DESCRIBES = re.compile(r"(?i:describes|applies to|implementation version|code version)[*_]*:")
+_DESCRIBES = re.compile(r"(?im)^\W*((?:describes|applies to|implementation version|code version)[*_]*:)")
 
 _CONSTITUTION = re.compile(r"(?:^|/)(?:constitution|invariants|principles)\.md$|^openspec/project\.md$", re.I)
 _NOT_THE_PROJECTS = re.compile(r"(?:^|/)(?:templates?|tests?|examples?|vendor|node_modules|third_party)/")
 _RULES = re.compile(r"invariant|principle|guarantee|constitution|\brules\b|tenet|non-negotiable", re.I)
-_SHARED_WORDS = 0.3
+# Sections that restate a constitution score about 0.65, and others on the same subject up to 0.3.
+_SHARED_WORDS, _NAMED_AS_RULES = 0.4, 0.1
 
 
 def version_source(tree: Tree) -> tuple[Settings, str] | None:
@@ -52,7 +53,7 @@ def stated_version(design: Document, version: str) -> str | None:
     """A pattern for the line that says which version the document describes."""
     for label in _DESCRIBES.finditer(design.text):
         if re.compile(f".*?{_STATED}").match(design.text, label.end()):
-            return f"{label[0].replace('*', '[*]')}.*?{_STATED}"
+            return f"{label[1].replace('*', '[*]')}.*?{_STATED}"
     # A bare "Version:" may be the document's own, so it counts only where it agrees.
     for label in re.finditer(r"(?im)^\W*(version[*_]*:).*?" + _STATED, design.text):
         if label[2].strip("`*_.,") == version:
@@ -71,7 +72,9 @@ def restatement(design: Document, tree: Tree, paths: list[str]) -> Settings | No
     best: tuple[float, Settings | None] = (_SHARED_WORDS, None)
     for source, words in (rules for path in paths for rules in _rules(tree, path)):
         for section, ours in sections:
-            score = 2 * len(words & ours) / (len(words) + len(ours)) + 0.15 * bool(_RULES.search(section.heading.text))
+            score = 2 * len(words & ours) / (len(words) + len(ours)) + _NAMED_AS_RULES * bool(
+                _RULES.search(section.heading.text)
+            )
             if score > best[0]:
                 best = score, {"kind": "restates", "section": section_name(design, section), "source": source}
     return best[1]

@@ -42,7 +42,8 @@ class Sections(Kind, frozen=True, kw_only=True, tag="sections"):
         wanted = {name: is_form for name, is_form in wanted.items() if _key(name) not in excepted}
         if not wanted:
             raise NothingToJudgeError("No section is required.", "Give the template headings, or except fewer.")
-        prompts = _plain(template.text)
+        # As typed for the sake of its comments, and as read for the sake of its links.
+        prompts = _plain(" ".join([template.text, *(passage.text for passage in template.passages)]))
         for name, is_form in wanted.items():
             found = _find(name, case.papers.documents)
             if not found:
@@ -59,9 +60,10 @@ class Sections(Kind, frozen=True, kw_only=True, tag="sections"):
 
 
 def _is_form(template: Document, section: Section) -> bool:
-    """A checklist is finished with the template's own words still in it."""
-    has_tasks = any(True for block in template.blocks(section) for _ in block.walk("TaskListMarker"))
-    return has_tasks or any(section.holds(region.mark) for region in template.regions)
+    """A checklist is finished with the template's own words still in it. The section above one is not."""
+    kinds = {node.kind for block in template.blocks(section) for node in block.walk("TaskListMarker", "Heading")}
+    is_generated = any(section.holds(region.mark) for region in template.regions)
+    return "Heading" not in kinds and ("TaskListMarker" in kinds or is_generated)
 
 
 def _find(name: str, documents: list[Document]) -> list[tuple[Document, Section]]:

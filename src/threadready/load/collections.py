@@ -36,6 +36,7 @@ _STATUS = re.compile(
     r"(?= *(?:$|[^\w ]|\d)| (?:on|in|by|as|at|for|with|since)\b)",
     re.I,
 )
+_TASK = re.compile(rb"\[[ xX]\][ \t*_]*\Z")
 _NUMBERED = re.compile(r"(\d+)[-_](.+)")
 
 
@@ -183,7 +184,7 @@ def _excerpt(document: Document, start: int, end: int) -> Document:
 def _lines(excerpt: Document) -> Iterator[list[Run]]:
     struck = [range(node.start, node.end) for node in excerpt.root.walk("Strikethrough")]
     for passage in excerpt.passages:
-        if passage.block.kind != "Heading":
+        if passage.block.kind != "Heading" and not _TASK.search(excerpt.data[: passage.start][-16:]):
             kept = (run for run in passage.runs if not any(run.start in span for span in struck))
             yield from (list(runs) for _, runs in groupby(kept, lambda run: excerpt.place(run.start)))
 
