@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Literal, NamedTuple, Self
 
 from msgspec import Struct
@@ -90,14 +91,16 @@ def did_you_mean(given: str, choices: Collection[str], otherwise: str = "") -> s
     """A next step for a name that is not among `choices`."""
     from rapidfuzz.distance.Indel import normalized_similarity
 
-    likeness, closest = max(((normalized_similarity(given[:200], name), name) for name in choices), default=(0, ""))
+    # Every broken link is compared with every anchor, so past some number there is no suggestion.
+    compared = choices if len(choices) <= 1000 else ()
+    likeness, closest = max(((normalized_similarity(given[:200], name), name) for name in compared), default=(0, ""))
     if likeness >= 0.6:
         return f"Did you mean `{closest}`?"
     return otherwise or (f"Use one of: {some(choices, 12)}." if choices else "Correct or remove it.")
 
 
 def some(names: Collection[str], most: int = 5) -> str:
-    shown = list(names)[:most]
+    shown = list(islice(names, most))
     return ", ".join(shown) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 

@@ -130,6 +130,15 @@ def test_only_the_proposals_own_uncommitted_files_block(ready, files, blocks):
     assert ready.rules("check-ready") == ["uncommitted"] * blocks
 
 
+def test_a_link_to_a_file_that_no_commit_has_blocks(ready):
+    ready.commit({"design.md": ready.read("design.md") + "\n[notes](notes.txt) [top](.)\n"})
+    ready.write({"notes.txt": "New."})
+    assert ready.findings("check-ready") == [("uncommitted", "notes.txt", 1)]
+    ready.commit()
+    ready.write({"notes.txt": "Edited."})
+    ready.run("check-ready")
+
+
 def test_a_workspace_outside_git_is_not_ready(ready):
     shutil.rmtree(ready.path / ".git")
     assert ready.rules("check-ready") == ["uncommitted"]

@@ -3,7 +3,9 @@
 import atexit
 import gc
 import os
+import sys
 from importlib import import_module
+from io import TextIOWrapper
 from typing import Any
 
 import click
@@ -87,3 +89,5 @@ def main() -> None:
     # A run makes many small objects and few cycles, so collecting often, or at exit, only costs time.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")

@@ -1,6 +1,7 @@
 """Figures that link to an artifact: finding them, judging them, and writing them afresh."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from itertools import accumulate
@@ -11,6 +12,7 @@ from threadready.evidence.readings import Artifacts, NoReadingError, read_one
 from threadready.markdown.document import Document
 from threadready.markdown.escape import escape
 from threadready.markdown.passages import Passage, Run
+from threadready.markdown.tree import Node
 from threadready.units import Quantity, exact, find_quantities, parse_unit, readable_unit, spell, with_unit
 
 _PENDING = re.compile(r"pending(?: \(([^()]+)\))?", re.I)
@@ -61,14 +63,17 @@ def find_figures(
 def _figures_in(
     document: Document, passage: Passage, targets: Mapping[str, tuple[str, str]], is_evidence: Callable[[str], bool]
 ) -> Iterator[Figure]:
-    links = {id(run.link): run.link for run in passage.runs if run.link and run.link.value["dest_url"] in targets}
+    links: dict[Node, list[int]] = {}
+    for index, run in enumerate(passage.runs):
+        if run.link and run.link.value["dest_url"] in targets:
+            links.setdefault(run.link, []).append(index)
     starts = [0, *accumulate(len(run.text) for run in passage.runs)] if links else []
     everywhere = list(find_quantities(passage.text)) if links else []
-    for link in links.values():
-        own = [index for index, run in enumerate(passage.runs) if run.link is link]
+    for link, own in links.items():
         start, end = starts[own[0]], starts[own[-1] + 1]
         path, selector = targets[link.value["dest_url"]]
-        numbers = [number for number in everywhere if start <= number.start < end]
+        first, last = (bisect_left(everywhere, bound, key=lambda number: number.start) for bound in (start, end))
+        numbers = everywhere[first:last]
         inner = [number._replace(start=number.start - start, end=number.end - start) for number in numbers]
         figure = Figure(document, path, selector, passage.text[start:end], passage.runs[own[0] : own[-1] + 1], inner)
         if numbers and (qualifier := _QUALIFIER.search(passage.text[max(0, numbers[0].start - 20) : numbers[0].start])):

@@ -105,11 +105,15 @@ class Report(Verdicts):
             message = "The workspace is not in a git repository, so no commit holds what the mail would announce."
             yield error("uncommitted", Place(proposal.file.name), message, "Run `git init`, and commit the proposal.")
             return
-        pictures = [path for document in proposal.documents for path in self.links.pictures(document)]
+        pictures = [path for document in proposal.documents for path in self.links.targets(document, pictures=True)]
         # A symbolic link is unchanged while the file behind it is edited.
         paths = [*proposal.files, *pictures]
         real = [(proposal.root / path).resolve() for path in paths]
         paths += [path.relative_to(proposal.root).as_posix() for path in real if path.is_relative_to(proposal.root)]
+        # Any other file may be in flux, but a link to one that no commit has would be dead.
+        linked = {path for document in proposal.documents for path in self.links.targets(document, pictures=False)}
+        head = history.head
+        paths += [path for path in sorted(linked) if head and path != "." and history.read(head, path) is None]
         for path in history.uncommitted(list(dict.fromkeys(paths))):
             yield error("uncommitted", Place(path), f"{path} has changes that are not committed.", "Commit them.")
 
@@ -137,7 +141,7 @@ def _words(text: str) -> str:
 
 
 def assess(proposals: Iterable[Proposal], extend: Callable[[Report], Report] = lambda report: report) -> list[Report]:
-    """Judge each proposal, and let `extend` add to its report. Every fault of input that comes to light is raised together."""
+    """Judge each proposal, and let `extend` add to its report. All faults of input are raised together."""
     errors, reports = InputErrors(), []
     for proposal in proposals:
         with errors.gathered():

@@ -1,5 +1,6 @@
 """`value`: what the documents state equals a value in the implementation."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from msgspec import Struct, field
@@ -85,14 +86,17 @@ class Value(Kind, frozen=True, kw_only=True, tag="value"):
         """Matches in the Markdown as typed, then in passages where markup or wrapping hid one."""
         source = document.source(start, end)
         visible = HTML_COMMENT.sub(lambda comment: " " * len(comment[0].encode()), source).replace("\r\n", "\n\n")
-        matched = []
-        for match in find_all(self.stated, visible):
-            offset = start + len(visible[: match.start(1)].encode())
-            if match[1] and not document.is_generated(offset):
+        matched, offset, read = [], start, 0
+        for match in filter(lambda match: match[1], find_all(self.stated, visible)):
+            offset += len(visible[read : match.start(1)].encode())
+            read = max(read, match.start(1))
+            if not document.is_generated(offset):
                 matched.append(offset)
                 yield document.place(offset), match[1].strip(_TRIM)
         for passage in document.written_passages:
-            if start <= passage.start < end and not any(passage.start <= offset < passage.end for offset in matched):
+            if start <= passage.start < end and bisect_left(matched, passage.start) == bisect_left(
+                matched, passage.end
+            ):
                 for match in filter(lambda match: match[1], find_all(self.stated, passage.text)):
                     yield document.place(passage.run_at(match.start(1)).start), match[1].strip(_TRIM)
 

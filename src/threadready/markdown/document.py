@@ -8,14 +8,14 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from threadready import limits
-from threadready.files import decode, digest
+from threadready.files import decode
 from threadready.findings import InputError, Place
 from threadready.markdown.events import FRONT_MATTER, events, parseable
 from threadready.markdown.outline import HTML_COMMENT, Heading, Outline, read_outline
 from threadready.markdown.passages import Passage, read_passages
 from threadready.markdown.tree import Node, TooDeepError, build_tree
 
-_REGION_MARK = re.compile(rb"[ \t]*<!--\s*(?:/\s*threadready|threadready\s*:\s*([^\n]*?))\s*-->[ \t]*\r?$", re.I | re.M)
+_REGION_MARK = re.compile(rb"<!--\s*+(?:/\s*+threadready\s*+|threadready\s*+:([^\n<>]*?))-->[ \t]*+\r?$", re.I | re.M)
 
 
 class Region(NamedTuple):
@@ -122,7 +122,9 @@ class Document:
 
     def blocks(self, section: Section | None = None) -> list[Node]:
         """The top-level blocks of a section below its heading, or of the whole document."""
-        start, end = (section.heading.end, section.end) if section else (0, len(self.data))
+        return self._blocks_between(section.heading.end, section.end) if section else self.root.children
+
+    def _blocks_between(self, start: int, end: int) -> list[Node]:
         blocks = self.root.children
         first = bisect_right(blocks, start, key=lambda block: block.end)
         return blocks[first : bisect_right(blocks, end - 1, key=lambda block: block.start)]
@@ -146,7 +148,7 @@ class Document:
     def _region_marks(self) -> Iterator[re.Match[bytes]]:
         if _REGION_MARK.search(self.data):
             for block in self.root.walk("HtmlBlock"):
-                if mark := _REGION_MARK.match(self.data, block.start):
+                if mark := _REGION_MARK.match(self.data, self.data.index(b"<", block.start)):
                     yield mark
 
     def _unpaired(self, mark: re.Match[bytes]) -> InputError:
@@ -154,16 +156,14 @@ class Document:
         return InputError.at(self.place(mark.start()), "This region's comment has no partner.", hint)
 
     def is_generated(self, offset: int) -> bool:
-        return any(region.start <= offset < region.end for region in self.regions)
+        before = bisect_right(self.regions, offset, key=lambda region: region.start)
+        return before > 0 and offset < self.regions[before - 1].end
 
     def wording(self, start: int = 0, end: int | None = None) -> str:
         """What a person wrote in a range, a line for each passage: no wrapping, emphasis, ticks or generated text."""
         end = len(self.data) if end is None else end
-        blocks = self.root.children
         parts: list[str] = []
-        for block in blocks[bisect_right(blocks, start, key=lambda block: block.end) :]:
-            if block.start >= end:
-                break
+        for block in self._blocks_between(start, end):
             parts.extend(self._wording(block, start, end))
         return "\n".join(filter(None, (line.strip() for line in re.sub("  +", " ", "".join(parts)).split("\n"))))
 
@@ -183,9 +183,6 @@ class Document:
             for child in node.children:
                 yield from self._wording(child, start, end)
             yield after.format(node.value)
-
-    def fingerprint(self, start: int = 0, end: int | None = None) -> str:
-        return digest(self.wording(start, end))
 
 
 _WORDING_MARKS = {

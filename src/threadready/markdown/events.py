@@ -20,9 +20,9 @@ OPTIONS = (
     | Options.ENABLE_GFM
 )
 FRONT_MATTER = re.compile(
-    rb"(?:\xef\xbb\xbf)?---[ \t]*\r?\n((?:(?:#[^\n]*|[ \t\r]*)\n)*[\w\"'][^\n]*:.*?)^---[ \t]*\r?$", re.S | re.M
+    rb"(?:\xef\xbb\xbf)?---[ \t]*\r?\n((?:(?:#[^\n]*|[ \t\r]*)\n)*[\w\"'][^\n:]*+:.*?)^---[ \t]*\r?$", re.S | re.M
 )
-ADMONITION = re.compile(rb"(?:!!!|\?\?\?\+?) +([\w-]+)[^\n\"]*(?:\"([^\n]*)\")?[ \t\r]*$", re.M)
+ADMONITION = re.compile(rb"(?:!!!|\?\?\?\+?) ++([\w-]++)[^\n\"]*+(?:\"([^\n]*)\")?[ \t\r]*$", re.M)
 _TABS_AFTER_FENCE = re.compile(rb"``` *+\t[ \t]*+\r?$", re.M)
 
 _parser = pyromark.Markdown(options=OPTIONS)

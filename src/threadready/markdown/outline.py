@@ -10,7 +10,7 @@ from threadready.markdown.events import Event
 HTML_COMMENT = re.compile(r"<!--(?:-?>|.*?(?:-->|\Z))", re.S)
 _TAG = re.compile(HTML_COMMENT.pattern + r"""|<([a-zA-Z][\w-]*)\s((?:[^<>"']|"[^"]*"|'[^']*')*+)>""", re.S)
 _ATTRIBUTE = re.compile(r"""([\w:-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>]+))""")
-_GIVEN_ID = re.compile(r"\s*\{:?\s*#([\w.:-]+)[^{}]*\}\s*$")
+_GIVEN_ID = re.compile(r"\{:?\s*+#([\w.:-]++)[^{}]*+\}\s*+$")
 _NUMBER = re.compile(r"(?:§\s*)?(\d+(?:\.\d+)*|[A-Z](?:\.\d+)+)[.):]?(?:\s+|$)")
 # GitHub keeps letters, digits, combining marks (variation selectors among them), spaces, hyphens and underscores.
 _NOT_IN_SLUG = re.compile(r"[^\w\- \u0300-\u036f\u0900-\u0963\u0981-\u0df3\u0e31-\u0e4e\ufe00-\ufe0f]|[²³¹¼-¾]")

@@ -8,11 +8,11 @@ from threadready.markdown.document import Document, Section
 from threadready.markdown.passages import CODE_FILLER, Passage, read_passages
 from threadready.markdown.tree import Node
 
-_DESCRIPTION = re.compile(r"\s[-–—]+\s|[–—]|[:.;](?:\s|$)|\s\(")
+_DESCRIPTION = re.compile(r"\s[-–—]++\s|[–—]|[:.;](?:\s|$)|\s\(")
 _SEPARATOR = re.compile(r",|\s(?:[+&/]|and|or)\s")
 # What may stand before a name in the lead: an article, or a separator and one adjective ("+ generated").
 _BEFORE_FIRST = re.compile(r"\W*(?:the\s+)?", re.I)
-_BEFORE_NEXT = re.compile(r"\s*(?:[,+&/]\s*(?:and\s+|or\s+)?|and\s+|or\s+)(?:the\s+)?(?:\w+\s+)?|\s+")
+_BEFORE_NEXT = re.compile(r"\s*+(?:[,+&/]\s*+(?:and\s+|or\s+)?|and\s+|or\s+)(?:the\s+)?(?:\w+\s+)?|\s++")
 
 
 class Row(NamedTuple):

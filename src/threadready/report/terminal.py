@@ -69,7 +69,8 @@ def _mark(state: str) -> str:
 
 def _box(box: BoxVerdict, gate: bool) -> Iterator[str]:
     state = style(f"{box.state:10}", fg=_MARKS[box.state][1])
-    yield f"    {_mark(box.state)} {state} {printable(box.title)} {style(f'({printable(box.id)})', dim=True)}"
+    name = style(f" ({printable(box.id)})", dim=True) if box.id != box.title else ""
+    yield f"    {_mark(box.state)} {state} {printable(box.title)}{name}"
     indent = " " * 17
     if not gate:
         yield from (indent + printable(reason) for reason in dict.fromkeys(n.reason for n in box.needs if not n.holds))

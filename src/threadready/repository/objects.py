@@ -72,7 +72,8 @@ class Repository:
         if status not in allowed:
             cause = redacted(complaint.partition("\n")[0])
             raise InputError.at(Place(str(self.folder)), f"git {command} failed: {cause}", "Mend the repository.")
-        return str(output)
+        # A file's name need not be UTF-8, and every output must be.
+        return str(output).encode(errors="surrogateescape").decode(errors="replace")
 
     @cached_property
     def _reader(self) -> Any:

@@ -12,7 +12,9 @@ def is_url(location: str) -> bool:
 
 def redacted(text: str) -> str:
     """`text` without the user, password and query of any URL in it."""
-    return re.sub(r"(://[^\s?]*)\?[^\s'\"]*", r"\1", re.sub(r"(?<=://)\S*@|[^\s/:@]+:[^\s/@]+@", "", text))
+    return re.sub(
+        r"(://[^\s?]*)\?[^\s'\"]*", r"\1", re.sub(r"(?<=://)\S*@|(?<![^\s/:@])[^\s/:@]++:[^\s/@]{1,999}+@", "", text)
+    )
 
 
 def web_url(location: str) -> str | None:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
+from threadready import limits
 from threadready.files import read_bytes
 from threadready.findings import Finding, InputError, did_you_mean, error
 from threadready.markdown.document import Document
@@ -43,9 +44,10 @@ class LinkChecker:
     def _from_top(self, path: str) -> str:
         return posixpath.normpath(path.lstrip("/") if path.startswith("/") else posixpath.join(self.prefix, path))
 
-    def pictures(self, document: Document) -> list[str]:
-        """The files under `root` that a document shows."""
-        targets = (target_of(link.url, document.path) for link in document.outline.links if link.is_image)
+    def targets(self, document: Document, *, pictures: bool) -> list[str]:
+        """The files under `root` that a document shows, or else those that it links to."""
+        links = (link for link in document.outline.links if link.is_image == pictures)
+        targets = (target_of(link.url, document.path) for link in links)
         return [target[0] for target in targets if target and not target[0].startswith(("..", "/"))]
 
     def check(self, document: Document, home: Document | None = None) -> Iterator[Finding]:
@@ -79,7 +81,8 @@ class LinkChecker:
     def _entries(self, folder: str) -> dict[str, os.DirEntry[str]]:
         if folder not in self._folders:
             try:
-                self._folders[folder] = {entry.name: entry for entry in os.scandir(self.top / folder)}
+                entries = os.scandir(self.top / folder)
+                self._folders[folder] = {entry.name: entry for entry in entries if entry.name != ".git"}
             except OSError:
                 self._folders[folder] = {}
         return self._folders[folder]
@@ -88,12 +91,14 @@ class LinkChecker:
         """By listing folders, so that letter case counts on every file system, as it does on GitHub."""
         if path in ("", "."):
             return True
+        if path.count("/") > limits.NESTING:
+            return False
         folder, name = posixpath.split(path)
         entry = self._entries(folder).get(name) if self._exists(folder) else None
         if entry is None or not entry.is_symlink():
             return entry is not None
         real = Path(os.path.realpath(entry.path))
-        return real.is_relative_to(self.top) and real.exists()
+        return real.is_relative_to(self.top) and ".git" not in real.relative_to(self.top).parts and real.exists()
 
     def _anchors_of(self, path: str) -> frozenset[str] | None:
         """None for a file that is not Markdown, whose fragments are its own affair. A folder shows its README."""
