@@ -43,7 +43,7 @@ class Part(NamedTuple):
     def wording(self) -> str:
         """A line for each block, with where links and images lead."""
         text = _TARGET.sub(lambda found: f"{found[2] or ''} ({found[1] or found[3]})", self.html)
-        text = _BLOCK_END.sub(_BREAK, text.replace("</td>", " |").replace("</th>", " |"))
+        text = _BLOCK_END.sub(_BREAK, text.replace("</td>", " | ").replace("</th>", " | "))
         lines = (" ".join(line.split()) for line in unescape(_TAG.sub("", text)).split(_BREAK))
         return "\n".join(filter(None, lines))
 

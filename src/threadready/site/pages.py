@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -57,11 +58,9 @@ class Tab(NamedTuple):
 def render_batch(
     plan: Plan, implementation: Path | None, tags: list[Baseline], orders: Sequence[Order]
 ) -> list[Rendered]:
-    workspace = Workspace(plan.root, implementation)
-    try:
+    with closing(Workspace(plan.root, implementation)) as workspace:
+        workspace.use_cache = True
         return [_render(workspace, plan, tags, order) for order in orders]
-    finally:
-        workspace.close()
 
 
 def _render(workspace: Workspace, plan: Plan, tags: list[Baseline], order: Order) -> Rendered:
@@ -150,8 +149,11 @@ def _error_pages(plan: Plan, proposal_id: str, failure: InputError) -> list[Page
         *plan.documents[proposal_id].values(),
         *(plan.page(proposal_id, tab) for tab in tabs),
     }
-    values = {"plan": plan, "title": proposal_id, "findings": failure.findings}
-    return [
-        Page(path, proposal_id, str(render("unreadable.html", href=partial(plan.host.href, path), **values)), [])
-        for path in sorted(paths)
-    ]
+    return [error_page(plan, path, proposal_id, failure) for path in sorted(paths)]
+
+
+def error_page(plan: Plan, path: str, title: str, failure: InputError) -> Page:
+    href = partial(plan.host.href, path)
+    return Page(
+        path, title, str(render("unreadable.html", plan=plan, href=href, title=title, findings=failure.findings)), []
+    )

@@ -12,7 +12,7 @@ from html import escape, unescape
 from pathlib import Path
 from shutil import rmtree
 from types import SimpleNamespace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 import msgspec
@@ -20,7 +20,6 @@ from mkdocs.config import config_options
 from mkdocs.config.base import Config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
-from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page as EnginePage
@@ -31,6 +30,9 @@ from threadready.site import watch
 from threadready.site.page import Host, Page
 from threadready.site.settings import with_index
 from threadready.site.site import Site
+
+if TYPE_CHECKING:
+    from mkdocs.livereload import LiveReloadServer
 
 log = get_plugin_logger("threadready")
 
@@ -183,7 +185,7 @@ class ThreadreadyPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
     def _project_snapshot(self) -> watch.Snapshot:
         return watch.snapshot([self.engine.docs_dir, self.engine.config_file_path, *self.engine.watch])
 
-    def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[[], None]) -> None:
+    def on_serve(self, server: "LiveReloadServer", /, *, config: MkDocsConfig, builder: Callable[[], None]) -> None:
         building = threading.Lock()
         asked = threading.Event()
 

@@ -3,7 +3,7 @@
 import gc
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from time import time_ns
@@ -15,12 +15,11 @@ from threadready.repository.objects import work_tree_above
 from threadready.site import watch
 from threadready.site.listing import listing
 from threadready.site.page import ASSETS, Host, Page
-from threadready.site.pages import Order, Rendered, render_batch
+from threadready.site.pages import Order, Rendered, error_page, render_batch
 from threadready.site.plan import Named, Plan, read_named
 from threadready.site.revisions import Baseline, newest_first, recent_tags
 from threadready.workspace import Workspace
 
-_OWN_FOLDERS = ("checklist", "register")
 _PROPOSALS_PER_WORKER = 20
 _ASSETS = {f"{ASSETS}/{name}": Path(__file__).with_name("assets") / name for name in ("site.css", "site.js")}
 
@@ -33,18 +32,16 @@ class Site:
         self.plan = Plan(self.root, host, {})
         self.pages: dict[str, Page] = {}
         self.files: dict[str, bytes | Path] = {}
+        self.unreadable: list[Finding] = []
         self._named: dict[str, Named] = {}
         self._rendered: dict[str, Rendered] = {}
         self._revisions: dict[str, list[Revision]] = {}
         self._tags: list[Baseline] = []
         self._inputs: dict[str, set[str]] = {}
         self._own_refs = set(watch.refs_of(top)) if (top := work_tree_above(self.root)) else set()
-        self._watched = self._own_refs | {str(self.root / folder) for folder in _OWN_FOLDERS}
+        self._own_folders = {str(self.root / folder) for folder in ("checklist", "register")}
+        self._watched = self._own_refs | self._own_folders
         self._stamps: watch.Snapshot = {}
-
-    @property
-    def unreadable(self) -> list[Finding]:
-        return [finding for rendered in self._rendered.values() for finding in rendered.unreadable]
 
     def private_files(self) -> set[Path]:
         """Registers hold private notes, so the engine must not copy them where they lie in its docs folder."""
@@ -57,19 +54,26 @@ class Site:
     def refresh(self) -> None:
         started, stamps = time_ns(), watch.snapshot(self._watched)
         changed, self._stamps = watch.with_folders(watch.differences(self._stamps, stamps)), stamps
-        workspace = Workspace(self.root, self.implementation)
         try:
-            with _without_collection():
-                orders = self._orders(workspace, changed)
-                workspace.close()
-                work = partial(render_batch, self.plan, self.implementation, self._tags)
-                batches = map_batches(work, orders, _PROPOSALS_PER_WORKER, "Rendering proposals")
-                made = {rendered.summary.id: rendered for batch in batches for rendered in batch}
-        finally:
-            workspace.close()
+            made = self._make(changed)
+        except InputError as failure:
+            # The fault is the whole workspace's, such as two checklists with one id. Once mended, all is made anew.
+            self.unreadable, self._named = list(failure.findings), {}
+            paths = {*self.pages, self.plan.index}
+            self.pages = {path: error_page(self.plan, path, "The workspace", failure) for path in paths}
+            self.files = _ASSETS | self.files
+            return
         self._rendered = {name: made.get(name) or self._rendered[name] for name in self._named}
         self._watch_inputs(made, started)
         self._assemble()
+
+    def _make(self, changed: set[str]) -> dict[str, Rendered]:
+        with closing(Workspace(self.root, self.implementation)) as workspace:
+            orders = self._orders(workspace, changed)
+        work = partial(render_batch, self.plan, self.implementation, self._tags)
+        with _without_collection():
+            batches = map_batches(work, orders, _PROPOSALS_PER_WORKER, "Rendering proposals")
+            return {rendered.summary.id: rendered for batch in batches for rendered in batch}
 
     def _orders(self, workspace: Workspace, changed: set[str]) -> list[Order]:
         """The proposals to make again."""
@@ -85,14 +89,15 @@ class Site:
         # Any page may link to a document that came or went.
         everything = self._named != before or self._tags != tags
         beside = (os.path.split(path) for path in changed)
-        touched = {name for folder, name in beside if folder in (str(self.root / own) for own in _OWN_FOLDERS)}
+        own_files = (name for folder, name in beside if folder in self._own_folders)
+        touched = {name[:end] for name in own_files for end, letter in enumerate(name) if letter == "."}
         return [
             Order(name, self._revisions.get(name, []))
             for name in self._named
             if everything
             or not changed.isdisjoint(self._inputs.get(name, changed))
             or self._revisions.get(name) != revisions.get(name)
-            or any(file.startswith(f"{name}.") for file in touched)
+            or name in touched
         ]
 
     def _read(self, proposal_id: str, checklist: str, changed: set[str]) -> Named:
@@ -104,10 +109,11 @@ class Site:
 
     def _watch_inputs(self, made: dict[str, Rendered], started: int) -> None:
         for name, rendered in made.items():
-            paths = (path for path in rendered.inputs if path and path.partition("/")[0] not in (*_OWN_FOLDERS, "."))
+            paths = rendered.inputs - {"", "."}
             self._inputs[name] = {os.path.normpath(f"{self.root}/{path}") for path in paths}
             self._inputs[name].update(path for folder in rendered.repositories for path in watch.refs_of(folder))
-        new = {path for name in made for path in self._inputs[name]} - self._watched
+        inside_own = tuple(f"{folder}{os.sep}" for folder in self._own_folders)
+        new = {path for name in made for path in self._inputs[name] if not path.startswith(inside_own)} - self._watched
         self._watched = self._watched | new
         # A file first seen in this run, and saved during it, may have been read too early.
         fresh = {path: stamp for path, stamp in watch.snapshot(new).items() if not stamp or stamp[1] < started}
@@ -115,6 +121,7 @@ class Site:
 
     def _assemble(self) -> None:
         rendered = self._rendered.values()
+        self.unreadable = [finding for each in rendered for finding in each.unreadable]
         index, data = listing(self.plan, [each.summary for each in rendered])
         self.pages = {page.path: page for each in rendered for page in each.pages} | {index.path: index}
         self.files = {**_ASSETS, **data, **{name: file for each in rendered for name, file in each.files.items()}}

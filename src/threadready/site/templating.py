@@ -1,14 +1,17 @@
 """The site's own templates. Whatever they are given is escaped, unless it is Markup."""
 
 import re
+from collections.abc import MutableMapping
 from functools import cache
 from html import escape
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+import jinja2
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
+from threadready.cache import remembered
 from threadready.findings import counted
 from threadready.mail.wording import without_addresses
 from threadready.site.changes import diff_html
@@ -62,10 +65,21 @@ def _web_link(words: str, url: str | None = None) -> Markup:
     return _linked(words, url if url.startswith(("https://", "http://")) else None)
 
 
+class _Loader(FileSystemLoader):
+    """Compiling the templates would otherwise be a fifth of a small site's build."""
+
+    def load(self, environment: Environment, name: str, globals: MutableMapping[str, Any] | None = None) -> Template:
+        source = self.get_source(environment, name)[0]
+        # Filters on constants are applied when compiling, so this file is part of the key.
+        key = f"{jinja2.__version__} {Path(__file__).read_text('utf-8')} {name} {source}"
+        code = remembered("templates", key, lambda: environment.compile(source, name, raw=True))
+        return Template.from_code(environment, compile(code, name, "exec"), globals or {})
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
-        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        loader=_Loader(Path(__file__).with_name("templates")),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

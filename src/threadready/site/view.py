@@ -14,6 +14,7 @@ from threadready.kinds.value import Value
 from threadready.load.comments import Comment, load_comments, threads
 from threadready.load.metadata import CLOSED
 from threadready.load.register import Objection
+from threadready.mail.gate import include_mail
 from threadready.markdown.document import Document
 from threadready.markdown.outline import Heading
 from threadready.proposal import Proposal
@@ -41,7 +42,7 @@ class View:
     def __init__(self, proposal: Proposal, plan: Plan, revisions: list[Revision]) -> None:
         """`revisions` are the commits that changed any of its documents, newest first."""
         self.proposal, self.plan, self.revisions = proposal, plan, revisions
-        self.report = Report(proposal)
+        self.report = include_mail(Report(proposal))
         self.documents = plan.documents[proposal.id]
         self.objections = proposal.register.objections if proposal.register else ()
         self.threads: list[list[Comment]] = threads(load_comments(proposal.root, proposal.id))
@@ -106,11 +107,14 @@ class View:
                     return kind.statements(verdict.case)[0][1]
         return ""
 
-    def relatives(self, names: tuple[str, ...]) -> list[Relative]:
-        return [Relative(self._title_of(name), self.plan.homes.get(name)) for name in names]
+    @cached_property
+    def relatives(self) -> dict[str, Relative]:
+        names = (*self.proposal.metadata.supersedes, *self.proposal.metadata.superseded_by)
+        return {name: Relative(self._title_of(name), self.plan.homes.get(name)) for name in names}
 
     def _title_of(self, proposal_id: str) -> str:
-        self.inputs.update(self.plan.documents.get(proposal_id, ()))
+        checklist = self.proposal.workspace.checklists.get(proposal_id, "")
+        self.inputs.update([checklist, *self.plan.documents.get(proposal_id, ())])
         with suppress(InputError):
             return Proposal(self.proposal.workspace, proposal_id).metadata.title
         return proposal_id

@@ -92,6 +92,8 @@
     return Object.assign(new Image(width, height), { src, alt, className: `tr-theme-${theme}` });
   }
 
+  // Material leaves its search dialog without a name for screen readers.
+  document.querySelector(".md-search")?.setAttribute("aria-label", "Search");
   all("form.tr-filter").forEach(filter);
   all("th button").forEach((button) => button.addEventListener("click", () => sort(button.parentElement)));
   all(".tr-contents details").forEach(followReader);

@@ -1,0 +1,70 @@
+import json
+
+import pytest
+from mkdocs.exceptions import Abort
+
+PROJECT = {
+    "docs/index.md": "# Home\n\nSee [the limits](design/a.md#risks--limits).\n",
+    "docs/guide.md": "# Guide\n\nA walrus.\n",
+    "docs/proposals/index.md": "# Our own list\n",
+    "docs/design/a.md": "# A\n\n## Risks & limits\n\nA narwhal, and [the guide](../guide.md).\n",
+    "checklist/a.yml": "design: docs/design/a.md\nregister: docs/a.yml\n",
+    "docs/a.yml": "objections: [{id: O1, question: Why?, notes: PRIVATE-NOTE}]",
+}
+SETTINGS = """
+site_name: Project
+site_url: https://example.org/sub/
+theme: {theme}
+validation: {{anchors: {anchors}}}
+nav: [index.md, guide.md, proposals/index.md, {{Design: design/a.md}}]
+plugins: [search{plugin}]
+"""
+
+
+def settings(theme="material", plugin=", threadready"):
+    return {"mkdocs.yml": SETTINGS.format(theme=theme, plugin=plugin, anchors="warn" if plugin else "info")}
+
+
+@pytest.mark.parametrize("theme", ["material", "mkdocs"])
+def test_a_project_keeps_its_pages_and_navigation(workspace, build, theme):
+    workspace.write(PROJECT | settings(theme, plugin=""))
+    before = build(workspace, site_dir="before")
+    workspace.write(settings(theme))
+    after = build(workspace)
+    content = "//article|//*[@role='main']"
+    entries = "//nav[@data-md-level='0']/ul/li/a|//*[@id='navbar-collapse']/ul[1]//a"
+    for url in ("", "guide", "proposals"):
+        assert after.texts(url, content) == before.texts(url, content)
+        assert after.texts(url, entries) == [*before.texts(url, entries), "Proposals"]
+    assert after.texts("design/a", "//*[@class='tr-text']//h2") == ["Risks & limits"]
+    assert after.texts("proposals-review", "//tbody//a") == ["A"]
+    assert after.faulty_links() == []
+    assert b"PRIVATE-NOTE" not in after.everything()
+    assert b"threadready-frame" not in after.everything()
+    index = json.loads((after.folder / "search/search_index.json").read_text())["docs"]
+    assert [entry["location"] for entry in index if "narwhal" in entry["text"]] == ["design/a/#risks--limits"]
+    assert any("walrus" in entry["text"] for entry in index)
+    assert "https://example.org/sub/proposals/a/register/" in (after.folder / "sitemap.xml").read_text()
+
+
+def test_our_pages_drop_the_themes_calls_to_other_hosts(workspace, build):
+    workspace.write(PROJECT | settings())
+    page = build(workspace, repo_url="https://github.com/example/project").page("proposals/a/register")
+    assert page.xpath("//link[starts-with(@href, 'http')]/@href") == ["https://example.org/sub/proposals/a/register/"]
+    assert page.xpath("//*[@data-md-component='source']") == []
+
+
+def test_links_hold_without_directory_urls(copy, build):
+    site = build(copy.workspace, use_directory_urls=False)
+    assert (site.folder / "older.html").exists()
+    assert site.faulty_links() == []
+
+
+def test_an_unreadable_file_fails_only_a_strict_build_and_is_not_quoted(copy, build):
+    copy.workspace.edit("register/saving.yml", "notes: PRIVATE-NOTE", "PRIVATE-NOTE: typed as a key")
+    with pytest.raises(Abort):
+        build(copy.workspace)
+    site = build(copy.workspace, strict=False)
+    assert "register/saving.yml:8" in site.texts("proposals/saving", "//article")[0]
+    assert site.texts("older", "//h1") == ["Older plan"]
+    assert b"PRIVATE-NOTE" not in site.everything()
