@@ -7,17 +7,21 @@ import click
 from threadready.cli.common import echo_lines, ids_argument, one_proposal, open_workspace
 from threadready.files import exclusive, inside, write_files
 from threadready.findings import InputErrors, Place
-from threadready.load.mirrors import MirrorRecord, record_file, text_hash
+from threadready.load.mirrors import MirrorRecord, record_file, record_path, text_hash
 from threadready.mirror.export import export
 from threadready.mirror.pandoc import reviewed_copy
 from threadready.proposal import load_proposals
 from threadready.report.findings import finding_lines, printable
 
+_RECORDED = (
+    "  Recorded in {}, so that `check` tells when the text moves on. Commit it if you share the copy, else delete it."
+)
+
 
 @click.command()
 @ids_argument
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Default: build/ID/ID.docx.")
-@click.option("--draft", is_flag=True, help="Allow uncommitted edits, and mark such a copy as a draft.")
+@click.option("--draft", is_flag=True, help="A preview: not recorded, and marked as a draft if edits are uncommitted.")
 def mirror(ids: tuple[str, ...], out: Path | None, draft: bool) -> None:
     """Export the design document as a DOCX, for comments and suggestions in Google Docs, Word or LibreOffice."""
     if out and (len(ids) > 1 or out.suffix.lower() != ".docx"):
@@ -32,12 +36,12 @@ def mirror(ids: tuple[str, ...], out: Path | None, draft: bool) -> None:
                 name = str(out or f"build/{proposal.id}/{proposal.id}.docx")
                 path = out or inside(workspace.root, name, Place(name))
                 files |= (kept := reviewed_copy(path)) | {path: made.data}
-                if not made.is_draft:
-                    record = MirrorRecord(commit=made.commit, text=text_hash(proposal.design))
-                    files |= record_file(workspace.root, proposal.id, record)
+                record = MirrorRecord(commit=made.commit, text=text_hash(proposal.design))
+                files |= (recorded := {} if draft else record_file(workspace.root, proposal.id, record))
                 warnings += made.warnings
                 origin = "a draft, with uncommitted edits" if made.is_draft else f"of commit {made.commit[:12]}"
                 lines.append(f"{proposal.id}: wrote {name}, {origin}.")
+                lines += [_RECORDED.format(record_path(proposal.id))] * bool(recorded)
                 lines += [f"  The file there had been edited, and is kept beside it as {old.name}." for old in kept]
         errors.raise_any()
         write_files(files)

@@ -185,7 +185,7 @@ def _contents(title: Paragraph, *entries: Paragraph) -> list[Json]:
     """Pandoc's own table of contents stays empty until a word processor refreshes it, so this one comes filled in."""
     lines = [[link(words(entry.text), f"#{entry.anchor}")] for entry in entries]
     lines[0].insert(0, element("RawInline", "openxml", _CONTENTS_FIELD[0]))
-    lines[-1].append(element("RawInline", "openxml", _CONTENTS_FIELD[1]))
+    ending = styled("Gap", [element("RawInline", "openxml", _CONTENTS_FIELD[1])])
     opening, closing = (element("RawBlock", "openxml", xml) for xml in _CONTENTS_BOX)
     listed = [styled(f"TOC{entry.level}", line) for entry, line in zip(entries, lines, strict=True)]
-    return [opening, styled("TOC Heading", words(title.text)), *listed, closing]
+    return [opening, styled("TOC Heading", words(title.text)), *listed, ending, closing]

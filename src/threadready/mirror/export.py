@@ -13,7 +13,7 @@ from threadready.mirror.layout import Layout
 from threadready.mirror.model import Piece
 from threadready.mirror.pandoc import write_docx
 from threadready.mirror.pictures import Drawn, NotDrawnError, draw
-from threadready.mirror.provenance import PROPERTY, Provenance
+from threadready.mirror.provenance import ADVICE, PROPERTY, Provenance
 from threadready.proposal import Proposal
 from threadready.rules.links import target_of
 
@@ -91,10 +91,7 @@ class _Export:
         return Mirror(data, self._commit, sorted(self._warnings, key=lambda found: found.line), self._is_draft)
 
     def _banner(self, origin: Provenance) -> Json:
-        advice = "Comment or suggest here. The Markdown is canonical"
-        if self._is_draft:
-            advice = "This text is not committed, and may change. The Markdown is canonical"
-        inlines = [element("Strong", words(str(origin))), *words(f"\n{advice}")]
+        inlines = [element("Strong", words(str(origin))), *words(f"\n{ADVICE}")]
         url = self._commit and self._proposal.permalink(self._commit, origin.path)
         return styled("Provenance", inlines + ([*words(": "), link(words(url), url)] if url else words(".")))
 

@@ -13,6 +13,7 @@ _DELIMITERS = {"Strong": 2, "Emphasis": 1}
 # XML cannot hold these, and OBJECT has a meaning of its own.
 _UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\ufffc\ufffe\uffff]")
 _HTML_TEXT = re.compile(rb"(\s*\n\s*|\s\s+|\t)|(&#?\w+;)|(?:[^\s&]| (?!\s))++|.", re.S)
+_QUOTED_TEXT = re.compile(_HTML_TEXT.pattern.replace(rb"\n\s*", rb"\n[\s>]*"), re.S)
 _PREFORMATTED = re.compile(rb"(\r?\n)|(&#?\w+;)|[^\r\n&]++|.", re.S)
 
 
@@ -23,6 +24,7 @@ class Inlines:
         self.data = data
         self.pieces: list[Piece] = []
         self.omissions: list[Omission] = []
+        self.in_quote = False
         self.read_to = 0
         """The end of the last element that was taken whole, such as an <svg>, which may span many blocks."""
         self._open: list[Mark] = []
@@ -134,7 +136,8 @@ class Inlines:
         self.text(text.rpartition("\n")[2], start, end)
 
     def html_text(self, start: int, end: int, preformatted: bool = False) -> None:
-        for match in (_PREFORMATTED if preformatted else _HTML_TEXT).finditer(self.data, start, end):
+        flowing = _QUOTED_TEXT if self.in_quote else _HTML_TEXT
+        for match in (_PREFORMATTED if preformatted else flowing).finditer(self.data, start, end):
             if match[1]:
                 self.add("atom" if preformatted else "wrap", "\n" if preformatted else " ", *match.span())
             else:

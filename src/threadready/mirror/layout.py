@@ -204,6 +204,7 @@ class _Reader:
         """The stretches between the tags of blocks are paragraphs."""
         at, is_markdown = max(start, self.inlines.read_to), False
         stretch = at
+        self.inlines.in_quote = b">" in self.data[self.data.rfind(b"\n", 0, start) + 1 : start]
         while match := tags.TAG.search(self.data, at, end):
             tag = tags.read_tag(match)
             at = tag.end

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 PROPERTY = "threadready"
+ADVICE = "Comment or suggest here. The Markdown is canonical"
 _LINE = re.compile(
     r"(?:Copy|(DRAFT) \((\w+)\)) of (.+?), proposal (.+?), (?:at|with edits made after) commit ([0-9a-f]{7,64}|none)\b"
 )
@@ -22,6 +23,11 @@ class Provenance(NamedTuple):
             origin = f"with edits made after commit {self.commit or 'none'}"
             return f"DRAFT ({self.draft}) of {self.path}, proposal {self.proposal}, {origin}."
         return f"Copy of {self.path}, proposal {self.proposal}, at commit {self.commit}."
+
+
+def beyond_banner(text: str) -> str:
+    """What somebody has typed into the paragraph that holds the line."""
+    return re.sub(rf"{_LINE.pattern}\.|{re.escape(ADVICE)}(?:\.|: \S+)", "", text.replace("\xa0", " ")).strip()
 
 
 def read_provenance(text: str) -> Provenance | None:

@@ -25,7 +25,7 @@ def column_shares(rows: list[Group]) -> list[float]:
             word = max((len(word) for line in lines for word in line.split()), default=0)
             # A long word is usually code or a bold title, whose letters are wider.
             word_room = min(word, _LONGEST_WORD) * 1.2 / across + _PADDING
-            line_room = min(max(map(len, lines), default=0), 2 * _LINE) / across + _PADDING
+            line_room = min(max(map(len, lines), default=0), 6 * _LINE) * 1.1 / across + _PADDING
             for spanned in range(column, column + across):
                 least[spanned] = max(least[spanned], word_room)
                 most[spanned] = max(most[spanned], line_room, word_room)

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -73,7 +73,11 @@ class _Words:
         low = max(self.token_at(start) - _MARGIN, 0)
         high = min(self.token_at(max(end - 1, 0)) + _MARGIN, len(self.tokens[0]) - 1)
         base = self.matched.get(low)
-        return base is not None and all(self.matched.get(at) == base + at - low for at in range(low, high + 1))
+        if base is None or any(self.matched.get(at) != base + at - low for at in range(low, high + 1)):
+            return False
+        # A stand-in for a picture can only go whole.
+        cut = (token for at in (start, end) if self.starts[0][token := self.token_at(at)] != at)
+        return all(self.tokens[0][token] == self.tokens[1][self.matched[token]] for token in cut)
 
 
 class Alignment:
@@ -138,15 +142,20 @@ class Alignment:
             return None
         return self.pairs[paragraph], self.near(paragraph, start), self.near(paragraph, end)
 
-    def differences(self) -> Iterator[Difference]:
-        """Everything but white space."""
-        for left, right in self._gaps:
-            paired = {a: self.pairs[a] for a in left if a in self.pairs and a not in self._moved}
+    def differences(self, not_first: Container[int], not_second: Container[int]) -> Iterator[Difference]:
+        """Everything but white space, and the paragraphs named."""
+        for whole, right in self._gaps:
+            left = [a for a in whole if a not in not_first]
+            paired = {
+                a: b
+                for a in left
+                if (b := self.pairs.get(a)) is not None and a not in self._moved and b not in not_second
+            }
             for a in paired:
                 yield from self._reworded(a)
             kept = set(paired.values())
             first = "\n".join(filter(None, (self.first[a].strip() for a in left if a not in paired)))
-            lost = [b for b in right if b not in kept and self.second[b].strip()]
+            lost = [b for b in right if b not in kept and b not in not_second and self.second[b].strip()]
             if first or lost:
                 yield Difference(first, "\n".join(self.second[b] for b in lost), lost[0] if lost else right.start, 0)
 

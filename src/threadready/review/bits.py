@@ -188,7 +188,7 @@ def _without_stray_spaces(bits: list[Bit]) -> Iterator[Bit]:
         if bit.is_space or bit.kind == "gone" or (bit.text == "\n" and bit.kind != "fixed"):
             blank.append(bit)
             continue
-        if any(one.kind in ("gone", "new") for one in blank):
+        if any(one.kind in ("gone", "new") for one in blank) or sum(one.kind == "wrap" for one in blank) > 1:
             ends = [one for one in blank if one.text == "\n"] or [one for one in blank if one.kind == "wrap"][:1]
             blank = [GONE] if at_start or bit.kind == "split" else [*ends, GONE] if ends else blank
         yield from (*blank, bit)

@@ -1,5 +1,6 @@
 """A reviewed copy: its text as it was before the review, its comments, and its tracked changes."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import groupby
@@ -33,7 +34,10 @@ class Remark(NamedTuple):
 
 
 class Change(NamedTuple):
-    """One reviewer's deletion and insertion at one place. `around` is the segment on either side."""
+    """One reviewer's deletion and insertion at one place. `around` is the segment on either side.
+
+    `rival` is another reviewer, whose change to the same words cannot stand beside this one.
+    """
 
     author: str
     date: str
@@ -41,6 +45,7 @@ class Change(NamedTuple):
     end: Point
     segments: list[Segment]
     around: list[Segment]
+    rival: str = ""
 
     @property
     def old(self) -> str:
@@ -49,12 +54,6 @@ class Change(NamedTuple):
     @property
     def new(self) -> list[Segment]:
         return [segment for segment in self.segments if segment.inserted and not segment.deleted]
-
-    @property
-    def disputed_by(self) -> str | None:
-        """Another reviewer, who deleted some of what this one inserted."""
-        others = (one.deleted for one in self.segments if one.inserted and one.deleted)
-        return next((name for other in others if (name := reviewer(other.author)) != self.author), None)
 
 
 def reviewer(author: str) -> str:
@@ -95,7 +94,7 @@ class Copy:
         """The paragraph that says what this is a copy of."""
         return next((index for index, text in enumerate(self.texts[:_BANNER_WITHIN]) if read_provenance(text)), None)
 
-    @property
+    @cached_property
     def provenance(self) -> Provenance | None:
         properties = self._package.part("docProps/custom.xml")
         stored = [] if properties is None else properties.xpath("*[@name=$name]/*/text()", name=PROPERTY)
@@ -117,7 +116,7 @@ class Copy:
             anchor = self._anchors.get(key)
             span = (anchor[0], anchor[-1]) if anchor else None
             author, text = reviewer(node.get(f"{W}author", "")), _comment_text(node)
-            remark = Remark(key, author, printable(node.get(f"{W}date", "")), text, span)
+            remark = Remark(key, author, _date(node.get(f"{W}date", "")), text, span)
             if (detail := details.get(key)) is not None:
                 parent = keys.get(detail.get(f"{_W15}paraIdParent"))
                 remark = remark._replace(parent=parent, resolved=detail.get(f"{_W15}done") in ("1", "true"))
@@ -127,9 +126,19 @@ class Copy:
             remarks.append(remark)
         return _in_threads(remarks, len(self.segments))
 
-    def changes(self) -> Iterator[Change]:
-        for start, end, revision in self._stretches([one.inserted or one.deleted for one in self.segments]):
-            yield self._change(start, end, revision)
+    def changes(self) -> list[Change]:
+        stretches = list(self._stretches([one.inserted or one.deleted for one in self.segments]))
+        changes = [self._change(*stretch) for stretch in stretches]
+        rivals = {index: name for index, change in enumerate(changes) if (name := _overruled_by(change))}
+        touching = {index for index in range(1, len(changes)) if stretches[index - 1][1] == stretches[index][0]}
+        for index in touching:
+            one, other = changes[index - 1 : index + 1]
+            is_inside = index + 1 in touching and _interrupts(one, changes[index + 1])
+            if is_inside or _run_together(one, other):
+                rivals |= {index - 1: other.author, index: one.author} | (
+                    {index + 1: other.author} if is_inside else {}
+                )
+        return [change._replace(rival=rivals.get(index, "")) for index, change in enumerate(changes)]
 
     def reformattings(self) -> Iterator[Change]:
         """Of old text alone: new text is simply read with the formatting that it has."""
@@ -150,7 +159,29 @@ class Copy:
     def _change(self, start: int, end: int, revision: Revision) -> Change:
         around = [*self.segments[max(start - 1, 0) : start], *self.segments[end : end + 1]]
         span = self.points[start], self.points[end]
-        return Change(reviewer(revision.author), revision.date, *span, self.segments[start:end], around)
+        return Change(reviewer(revision.author), _date(revision.date), *span, self.segments[start:end], around)
+
+
+def _overruled_by(change: Change) -> str | None:
+    """Another reviewer who deleted some of what this one inserted."""
+    others = (one.deleted for one in change.segments if one.inserted and one.deleted)
+    return next((name for other in others if (name := reviewer(other.author)) != change.author), None)
+
+
+def _interrupts(first: Change, second: Change) -> bool:
+    """Whether these are one reviewer's change, cut in two by what another wrote among the deleted words."""
+    last = first.segments[-1]
+    return first.author == second.author and bool(last.deleted) and last.text != BREAK
+
+
+def _run_together(first: Change, second: Change) -> bool:
+    """Two reviewers' replacements for one word stand side by side, with nothing between them."""
+    return bool(first.new and second.new) and (first.new[-1].text[-1:] + second.new[0].text[:1]).isalnum()
+
+
+def _date(stated: str) -> str:
+    """LibreOffice writes zeros where it has none."""
+    return stated if re.fullmatch(r"[1-9]\d{3}-\d\d-\d\d[\dT:.Z+-]*", stated) else ""
 
 
 def _comment_text(comment: Element) -> str:

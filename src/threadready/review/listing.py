@@ -32,6 +32,9 @@ class Listing:
         store.merge(found)
         self._layout, self._new = session.today, len(store.comments) - known
         self._ids = list(dict.fromkeys(comment.id for comment in found))
+        self.notes += [
+            f"{name} has hardly any of this document's text, so nothing in it is placed." for name in session.unrelated
+        ]
         revision = session.revised(self._design.data)
         self._suggestions, self.revised = revision.suggestions, revision.data
 

@@ -18,12 +18,13 @@ _LONGEST_QUOTE = 2000
 def placed_comments(route: Route, commit: str) -> Iterator[Comment]:
     """Ids depend on nothing that differs between reviewers' copies of one mirror."""
     document, surroundings = route.mirrored.document, _Surroundings(route)
+    version = digest(document.data)
     repeats: Counter[str] = Counter()
     ids: dict[str | None, str] = {}
     for remark in route.copy.remarks:
         quote, spot = _quote(route, remark), _spot(route, remark)
         offset = spot and spot[0].offset(spot[1])
-        identity = repr((commit, remark.author, remark.text.split(), offset))
+        identity = repr((version, remark.author, remark.text.split(), offset))
         repeats[identity] += 1
         ids[remark.key] = digest(f"{identity} {repeats[identity]}")[:8]
         before, quote, after = surroundings.round(*spot, quote) if spot else ("", without_addresses(quote), "")

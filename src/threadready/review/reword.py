@@ -1,5 +1,6 @@
 """Changing the words of one paragraph, and nothing else of it."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
@@ -82,13 +83,19 @@ def typed(text: str) -> Iterator[Bit]:
 def _slot(bits: list[Bit], edit: Reword, gone: list[int], slots: range) -> int:
     """Where among the markup the new words go: they keep what all the old words had, and then follow their look."""
 
+    text = "".join(bit.text for bit in edit.new)
+
     def names(slot: int) -> set[str]:
-        return {bit.value.name.removeprefix("auto") for bit in still_open(bits[:slot])}
+        return {bit.value.name for bit in still_open(bits[:slot])}
 
     at = {slot: names(slot) for slot in slots if slot in (slots[0], *gone[:1]) or not bits[slot - 1].text}
     had = [marks for slot, marks in at.items() if slot in gone]
     required, wanted = set.intersection(*had) if had else set(), set(edit.look)
-    text = "".join(bit.text for bit in edit.new)
+    if gone and "autolink" in required:
+        # A link that is its own address holds only what can be part of one.
+        is_whole = bits[gone[0] - 1].kind == "open" and bits[gone[-1] + 1].kind == "close"
+        if not re.fullmatch(r"[^\s<>]*[:@][^\s<>]+" if is_whole else r"[^\s<>]+", text):
+            required.remove("autolink")
     if not gone and not all(letter.isalnum() or letter in "_.:/-()" for letter in text.rstrip(".:") or " "):
         # Typing beside code or a link takes on its look, though a further word or a comma is seldom meant to.
         wanted -= {"code", "link"}
@@ -101,13 +108,8 @@ def _fitted(new: list[Bit], before: list[Bit], after: list[Bit], split: bytes) -
     in_force = {bit.value for bit in opened}
     for bit in new:
         if bit.kind == "split":
-            yield from (
-                *reversed(still_open(reversed(after), "close")),
-                GONE,
-                bit._replace(source=split),
-                *opened,
-                GONE,
-            )
+            closers = reversed(still_open(reversed(after), "close"))
+            yield from (GONE, *closers, bit._replace(source=split), *opened, GONE)
         elif bit.kind not in ("open", "close") or bit.value not in in_force:
             yield bit
 

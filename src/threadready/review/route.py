@@ -5,10 +5,13 @@ from functools import cached_property
 
 from threadready.mirror.layout import CONTENTS_TITLE, Layout
 from threadready.mirror.model import Paragraph
+from threadready.mirror.provenance import beyond_banner
 from threadready.review.align import Alignment, Difference
 from threadready.review.docx import Copy, Point
 from threadready.review.edits import RefusedError
 
+_LEAST_SHARED = 0.1
+"""Of the mirrored text. A file with less of it is some other document, and what the two share is chance."""
 MOVED_ON = "The document has changed there since the mirror was made, or has this suggestion already."
 
 
@@ -19,6 +22,10 @@ class Route:
             None if index == copy.banner or self.is_blank(index) else text for index, text in enumerate(copy.texts)
         ]
         self._to_mirrored = Alignment(texts, mirrored.texts)
+        shared = sum(len(mirrored.texts[index]) for index in self._to_mirrored.pairs.values())
+        self.is_unrelated = not copy.provenance and shared < _LEAST_SHARED * sum(map(len, mirrored.texts))
+        if self.is_unrelated:
+            self._to_mirrored.pairs.clear()
 
     def towards(self, today: Layout) -> "Route":
         return self if today is self.today else Route(self.copy, self.mirrored, today)
@@ -37,9 +44,18 @@ class Route:
         return None if index is None else (self.mirrored.paragraphs[index], self._to_mirrored.near(*point))
 
     def line(self, point: Point) -> int | None:
-        """In the mirrored text."""
-        found = self.nearest(point) or self.nearest(Point(max(point.paragraph - 1, 0), 1 << 30))
-        return found and self.mirrored.document.place(found[0].offset(found[1])).line
+        """Today's line for a place in the copy, or for the end of the paragraph before it."""
+        for index, at in (point, (point.paragraph - 1, len(self.copy.texts[point.paragraph - 1]))):
+            if index in self._to_mirrored.pairs:
+                return self.line_of(self._to_mirrored.pairs[index], self._to_mirrored.near(index, at))
+        return None
+
+    def line_of(self, paragraph: int, at: int) -> int | None:
+        """Today's line for a place in the mirrored text. Where its passage is gone, the line that it had."""
+        layout, paragraph = self.mirrored, min(paragraph, len(self.mirrored.paragraphs) - 1)
+        if paragraph in self._to_today.pairs:
+            layout, paragraph, at = self.today, self._to_today.pairs[paragraph], self._to_today.near(paragraph, at)
+        return layout.document.place(layout.paragraphs[paragraph].offset(at)).line if paragraph >= 0 else None
 
     def exact(self, paragraph: int, start: int, end: int) -> tuple[Paragraph, int, int]:
         """The same words in today's text, where they may be edited."""
@@ -47,6 +63,8 @@ class Route:
             raise RefusedError("It is in the mirror's own opening note.")
         if self.copy.forms[paragraph].in_contents:
             raise RefusedError("It is in the table of contents, which is made from the headings.")
+        if self.is_unrelated:
+            raise RefusedError("The file is not a copy of this document.")
         if not (then := self._to_mirrored.carry(paragraph, start, end)):
             raise RefusedError("The copy's text there is not the mirrored text: it was changed with tracking off.")
         _check_editable(self.mirrored, self.mirrored.paragraphs[then[0]])
@@ -71,15 +89,16 @@ class Route:
 
     def untracked(self) -> Iterator[Difference]:
         """What differs from the mirrored text. A table of contents that a word processor rebuilt does not count."""
-        rebuilt = {
-            text.strip() for text, form in zip(self.copy.texts, self.copy.forms, strict=True) if form.in_contents
+        copy = self.copy
+        if self.is_unrelated:
+            return
+        if copy.banner is not None and (added := beyond_banner(copy.texts[copy.banner])):
+            yield Difference(added, "", 0, 0)
+        made = {
+            index for index, form in enumerate(copy.forms) if form.in_contents or copy.texts[index] == CONTENTS_TITLE
         }
-        for difference in self._to_mirrored.differences():
-            there = self.mirrored.paragraphs[difference.paragraph : difference.paragraph + 1]
-            if any(paragraph.role == "contents" for paragraph in there):
-                continue
-            if difference.second or not {CONTENTS_TITLE, *rebuilt}.issuperset(difference.first.split("\n")):
-                yield difference
+        entries = {index for index, paragraph in enumerate(self.mirrored.paragraphs) if paragraph.role == "contents"}
+        yield from self._to_mirrored.differences(made, entries)
 
 
 def _check_editable(layout: Layout, paragraph: Paragraph) -> None:

@@ -65,6 +65,10 @@ class Session:
                 return commit, data
         raise InputError.at(place, f"Commit {commit[:12]} has no {proposal.design.path}.", _NAME_IT)
 
+    @property
+    def unrelated(self) -> list[str]:
+        return [route.copy.name for route in self._routes if route.is_unrelated]
+
     def comments(self) -> list[Comment]:
         pairs = zip(self._routes, self._sources, strict=True)
         return [comment for route, (commit, _) in pairs for comment in placed_comments(route, commit)]

@@ -51,19 +51,20 @@ def reading(shape: Shape, shown: Sequence[Shown]) -> Reading:
 
 
 class Splicer:
-    def __init__(self, layout: Layout, edits: Iterable[Edit]) -> None:
+    def __init__(self, layout: Layout, edits: Sequence[Edit]) -> None:
         self._data, self._lines = layout.document.data, Lines(layout.document.data)
         self._newline = newline_of(self._data)
         self._splices: list[tuple[int, int, bytes]] = []
         self._edits: dict[Paragraph, list[Edit]] = defaultdict(list)
         self._edited: dict[Paragraph, list[Bit]] = {}
         self._removed = {edit.paragraph for edit in edits if isinstance(edit, Remove)}
+        self._joined = {edit.following for edit in edits if isinstance(edit, Join)}
         for edit in edits:
             self._edits[edit.paragraph].append(edit)
         for paragraph, own in self._edits.items():
             self._apply(paragraph, own)
-        for group in {p.within[-2] for p in self._removed if p.opens_item and p.within[-2].value is not None}:
-            self._keep_first_number(group)
+        for group in {paragraph.within[-2] for paragraph in self._removed if paragraph.opens_item}:
+            self._keep_head(group)
 
     def _apply(self, paragraph: Paragraph, edits: list[Edit]) -> None:
         rewordings = sorted(
@@ -97,7 +98,7 @@ class Splicer:
         speller = Speller(paragraph.syntax, newline + indent, in_cell=paragraph.in_cell, starts_lines=starts_lines)
         if any(isinstance(edit, Join) for edit in self._edits[paragraph]):
             bits = [*bits, Bit("hidden")]
-        if any(isinstance(edit, Join) and edit.following is paragraph for own in self._edits.values() for edit in own):
+        if paragraph in self._joined:
             bits = [Bit("hidden"), *bits]
         source = speller.spell(bits)
         self._splices.append((start, end, source + b" " * (start == end and self._data[end : end + 1] == b"|")))
@@ -106,18 +107,25 @@ class Splicer:
         start, end = self._lines.start(paragraph.start), self._lines.end(max(paragraph.end, paragraph.start + 1))
         if paragraph.in_cell:
             if paragraph is next(paragraph.within[-2].paragraphs()):
-                self._splices.append((start, self._lines.end(end + 1) if paragraph.within[-2].value else end, b""))
+                end = self._lines.end(end + 1) if paragraph.within[-2].value else end
+                self._splices.append((start, end, _SEAM + b"\n"))
         elif paragraph.opens_item:
             self._splices.append((start, end, _SEAM + b"\n"))
         else:
             self._splices.append((start, end, self._blank(self._lines.indent(paragraph.start))))
 
-    def _keep_first_number(self, numbered: Group) -> None:
-        """A list counts from its first item's number."""
-        items = numbered.groups()
-        first = next((item for item in items if not self._removed.issuperset(item.paragraphs())), items[0])
-        if first is not items[0]:
-            self._splices.append((*self._lines.marker(first).span(2), b"%d" % numbered.value))
+    def _keep_head(self, listed: Group) -> None:
+        """A list must still start with an item, and counts from that item's number."""
+        items = listed.groups()
+        first = next((item for item in items if not self._removed.issuperset(item.paragraphs())), None)
+        if first is None:
+            return
+        if first.children[0] in self._removed:
+            raise RefusedError(
+                "It deletes a list's first item, and leaves what is nested under it with no item to hold it."
+            )
+        if first is not items[0] and listed.value is not None:
+            self._splices.append((*self._lines.marker(first).span(2), b"%d" % listed.value))
 
     def _blank(self, indent: bytes) -> bytes:
         return _BLANK + indent.rstrip() + self._newline.encode()
@@ -159,7 +167,7 @@ class Splicer:
             data += self._newline.encode()
             end = len(data)
         for low, high, new in sorted(self._splices, key=lambda splice: splice[:2]):
-            if lacks_newline and high == len(self._data) and (new.endswith(b"\n") or self._is_line_start(low, new)):
+            if lacks_newline and high == len(self._data) and new.endswith(b"\n"):
                 low, high = end if low == high else low, end
             if low < at:
                 raise RefusedError("It overlaps another suggestion.")
@@ -170,9 +178,6 @@ class Splicer:
             first = max(self._lines.first - start, 0)
             source = source[:first] + b"".join(_settled(source[first:].splitlines(keepends=True)))
         return source.removesuffix(b"\n").removesuffix(b"\r") if lacks_newline else source
-
-    def _is_line_start(self, offset: int, new: bytes) -> bool:
-        return not new and offset == self._lines.start(offset)
 
     def expected(self, paragraphs: Iterable[Paragraph], known: dict[Paragraph, Reading]) -> list[Reading]:
         """How those paragraphs must read after the edits. `known` has how they read now."""
@@ -187,7 +192,9 @@ class Splicer:
                 shape, bits = joined or (shape_of(paragraph), [])
                 bits = bits + (self._edited.get(paragraph) or take_apart(paragraph, self._data))
                 joined = (shape, bits) if any(isinstance(edit, Join) for edit in edits) else None
-                readings += () if joined else _split_readings(shape, bits)
+                # Of all paragraphs, only a Markdown table's cell is still there when it is empty.
+                stays = paragraph.in_cell and paragraph.within[-1].value is None
+                readings += () if joined else [one for one in _split_readings(shape, bits) if one.text or stays]
             else:
                 readings.append(known[paragraph])
             readings += self._added(edits, after=True)
@@ -205,8 +212,7 @@ class Splicer:
 
 def _split_readings(shape: Shape, bits: list[Bit]) -> list[Reading]:
     parts = [list(run) for is_split, run in groupby(bits, lambda bit: bit.kind == "split") if not is_split]
-    readings = [reading(shape, part) for part in parts or [[]]]
-    return [one for one in readings if one.text or shape.within[-1:] == ("cell",)]
+    return [reading(shape, part) for part in parts or [[]]]
 
 
 def _settled(lines: list[bytes]) -> list[bytes]:

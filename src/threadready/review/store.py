@@ -1,16 +1,18 @@
 """Changes to the stored comments: an import, and the author's decisions."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
+from textwrap import indent
 
 from msgspec.structs import asdict, replace
 
-from threadready.files import inside
+from threadready.files import inside, newline_of
 from threadready.findings import InputError, Place, did_you_mean
 from threadready.load.comments import Comment, State, comments_path, comments_yaml, new_comments_file, read_comments
 from threadready.load.register import Register
 from threadready.load.yamledit import with_value
-from threadready.load.yamlfile import YamlFile
+from threadready.load.yamlfile import YamlFile, dump
 from threadready.markdown.escape import escape
 from threadready.proposal import Proposal
 from threadready.review.follow import follow
@@ -88,11 +90,23 @@ class Store:
         if file is None or file.data == new_comments_file(self._stored):
             return new_comments_file(self.comments.values())
         # Somebody has typed in the file, so only what changed is touched.
-        for index, comment in enumerate(self.comments.values()):
-            if index >= len(self._stored):
-                file = with_value(file, ("comments", index), comment)
-                continue
+        comments = list(self.comments.values())
+        for index, (stored, comment) in enumerate(zip(self._stored, comments, strict=False)):
             for key, value in asdict(comment).items():
-                if value != getattr(self._stored[index], key):
+                if value != getattr(stored, key):
                     file = with_value(file, ("comments", index, key), value)
-        return file.data
+        return _with_more(file, comments, len(self._stored))
+
+
+def _with_more(file: YamlFile, comments: list[Comment], stored: int) -> bytes:
+    """Hundreds may be new, so they are added in one go where the list ends the file."""
+    listed = file.node("comments")
+    if 0 < stored < len(comments) and listed:
+        more = indent(dump(comments[stored:]), " " * listed.start_mark.column)
+        data = file.data + ("\n" * (not file.data.endswith(b"\n")) + more).replace("\n", newline_of(file.data)).encode()
+        with suppress(InputError):
+            if read_comments(YamlFile(file.name, data)) == comments:
+                return data
+    for index in range(stored, len(comments)):
+        file = with_value(file, ("comments", index), comments[index])
+    return file.data

@@ -18,7 +18,7 @@ from threadready.review.verify import Verifier
 
 
 class Suggestion(Struct, kw_only=True):
-    """`line` is in the mirrored text."""
+    """`line` is in today's text, or in the mirrored text where the passage is gone."""
 
     old: str
     new: str
@@ -57,7 +57,7 @@ class Revision:
         self._applied = [bundle for bundle in bundles if bundle.edits and not bundle.reason]
 
     def _read(self, number: int, route: Route) -> list[_Bundle]:
-        changes = [change for change in route.copy.changes() if change.old or change.new or change.disputed_by]
+        changes = [change for change in route.copy.changes() if change.old or change.new or change.rival]
         translator = Translator(route, changes)
         bundles = [_Bundle(number, _described(route, change)) for change in changes]
         self.suggestions += [bundle.suggestions[0] for bundle in bundles]
@@ -88,7 +88,7 @@ def _shown(text: str) -> str:
 
 
 def _described(route: Route, change: Change) -> Suggestion:
-    new = "".join(one.text for one in (change.segments if change.disputed_by else change.new) if one.inserted)
+    new = "".join(one.text for one in (change.segments if change.rival else change.new) if one.inserted)
     line = route.line(change.start)
     return Suggestion(old=_shown(change.old), new=_shown(new), author=change.author, date=change.date, line=line)
 
@@ -99,9 +99,8 @@ def _unappliable(route: Route) -> Iterator[Suggestion]:
         suggestion.old = suggestion.new = suggestion.old.strip() or _shown(route.copy.texts[change.start.paragraph])
         suggestion.kind, suggestion.reason = "formatting", "It changes only the formatting."
         yield suggestion
-    paragraphs, document = route.mirrored.paragraphs, route.mirrored.document
     for new, old, index, at in route.untracked():
-        line = document.place(paragraphs[min(index, len(paragraphs) - 1)].offset(at)).line if paragraphs else None
+        line = route.line_of(index, at)
         reason = "It was made with tracking off."
         yield Suggestion(old=_shown(old), new=_shown(new), kind="untracked", reason=reason, line=line)
 

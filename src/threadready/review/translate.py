@@ -44,12 +44,13 @@ class Translator:
 
     def _note_cuts(self, number: int) -> None:
         change = self._changes[number]
-        flagged = any(segment.deleted and segment.deleted.move for segment in change.segments)
+        flagged = _names(change)
         for paragraph in range(change.start.paragraph, change.end.paragraph + 1):
             whole = self._texts[paragraph]
             start = change.start.at if paragraph == change.start.paragraph else 0
             text = whole[start : change.end.at if paragraph == change.end.paragraph else None]
-            if (words := text.strip()) and (flagged or text == whole or len(words) >= _MOVED_LETTERS):
+            went_whole = text == whole and change.start.paragraph != change.end.paragraph
+            if (words := text.strip()) and (flagged or went_whole or len(words) >= _MOVED_LETTERS):
                 start += len(text) - len(text.lstrip())
                 self._cuts.setdefault((change.author, words), []).append(
                     Cut(number, paragraph, start, start + len(words))
@@ -58,17 +59,19 @@ class Translator:
     def _find_moves(self) -> None:
         named: dict[str, int] = {}
         for number, change in enumerate(self._changes):
-            for part in _parts(change):
-                cuts = self._cuts.get((change.author, _text(part).strip()), [])
+            parts = _parts(change)
+            for part in parts:
+                words = _text(part).strip()
+                is_telling = words and (len(parts) > 1 or len(words) >= _MOVED_LETTERS or _names(change))
+                cuts = self._cuts.get((change.author, words), []) if is_telling else []
                 if cuts and (cuts[0].change != number or change.start.paragraph != change.end.paragraph):
                     self._moves[id(part[0])] = cut = cuts.pop(0)
                     self.together.append((number, cut.change))
-            names = {revision.move for one in change.segments if (revision := one.inserted or one.deleted)} - {""}
-            self.together += [(number, named.setdefault(name, number)) for name in names]
+            self.together += [(number, named.setdefault(name, number)) for name in _names(change)]
 
     def edits(self, change: Change) -> list[Edit]:
-        if other := change.disputed_by:
-            raise RefusedError(f"It conflicts with a suggestion by {other}, who deleted some of it.")
+        if change.rival:
+            raise RefusedError(f"It conflicts with a suggestion by {change.rival}.")
         if any(segment.form.row for segment in change.new):
             return list(self._rows(change))
         (first, start), (last, end), parts = change.start, change.end, _parts(change)
@@ -98,14 +101,9 @@ class Translator:
         (first, start), (last, end) = change.start, change.end
         head, tail = self._texts[first][:start].strip(), self._texts[last][end:].strip()
         # Words left before and after the change stay in their paragraphs. The rest of the new text stands between.
-        opening = [parts.pop(0)] if head or (len(parts) == 1 and not tail) or (len(parts) > 1 and parts[0]) else []
-        if (
-            not head
-            and opening
-            and (self._route.is_blank(first) or self._is_moved(opening[0]) or self._forms[first].row)
-        ):
-            parts, opening = opening + parts, []
-        closing = [parts.pop()] if parts and (tail or not end) and not self._route.is_blank(last) else []
+        retyped = (len(parts) > 1 or not tail) and self._takes_place_of(parts[0], first)
+        opening = [parts.pop(0)] if head or retyped else []
+        closing = [parts.pop()] if parts and tail else []
         yield from self._reword(change, first, start, len(self._texts[first]), opening, may_go=True)
         for index in range(first + 1, last):
             yield from self._remove(index)
@@ -114,6 +112,10 @@ class Translator:
             yield from self._reword(change, last, 0, end, closing)
         if head and tail and not closing:
             yield self._join(first, last)
+
+    def _takes_place_of(self, part: Part, index: int) -> bool:
+        alike = bool(part) and part[0].form == self._forms[index] and not part[0].form.row
+        return alike and not self._route.is_blank(index) and not self._is_moved(part)
 
     def _is_moved(self, part: Part) -> bool:
         return bool(part) and id(part[0]) in self._moves
@@ -157,7 +159,7 @@ class Translator:
             return
         solid = [part for part in parts if _text(part).strip()]
         refusal = None
-        for index, is_after in self._neighbours(before, after, solid[0][0].form):
+        for index, is_after in self._neighbours(change, before, after, solid[0][0].form):
             try:
                 yield self._add_beside(change, index, is_after, parts)
                 return
@@ -165,23 +167,22 @@ class Translator:
                 refusal = refusal or failure
         raise refusal or RefusedError("It adds a paragraph where the Markdown has no text to put it beside.")
 
-    def _neighbours(self, before: int, after: int, form: Form) -> list[tuple[int, bool]]:
-        """Best first: one that touches the new paragraph, and one of the same form."""
-        found: list[tuple[bool, bool, int, bool]] = []
+    def _neighbours(self, change: Change, before: int, after: int, form: Form) -> list[tuple[int, bool]]:
+        """Best first: one that touches the new paragraph, one of the same form, and the one that it was typed in."""
+        found: list[tuple[bool, bool, bool, int, bool]] = []
         for near, step in ((before, -1), (after, 1)):
             index = near
             while 0 <= index < len(self._texts) and self._route.is_blank(index) and self._forms[index].style != "rule":
                 index += step
             if 0 <= index < len(self._texts) and self._texts[index].strip() and self._forms[index].box == form.box:
-                found.append((index != near, self._forms[index][:3] != form[:3], index, step < 0))
+                unlike = self._forms[index][:3] != form[:3]
+                found.append((index != near, unlike, index != change.start.paragraph, index, step < 0))
         return [(index, is_after) for *_, index, is_after in sorted(found)]
 
     def _add_beside(self, change: Change, index: int, after: bool, parts: list[Part]) -> Edit:
         anchor, beside = self._route.anchor(index, after), self._forms[index]
         solid = [part for part in parts if _text(part).strip()]
-        if anchor.role == "code" and all(
-            part[0].form.style == beside.style and not self._is_moved(part) for part in solid
-        ):
+        if anchor.role == "code" and all(_is_code(part) and not self._is_moved(part) for part in solid):
             lines = "\n".join(printable(_text(part)) for part in parts)
             at = len(self._texts[index]) * after
             return Reword(*self._route.exact(index, at, at), tuple(typed(f"\n{lines}" if after else f"{lines}\n")))
@@ -250,9 +251,19 @@ def _formatted(part: Part, inherited: frozenset[Mark], syntax: Syntax) -> Iterat
     yield from (markup(mark, syntax)[1] for mark in reversed(opened))
 
 
+def _is_code(part: Part) -> bool:
+    """Google Docs keeps the font of a code block, and not its style."""
+    return part[0].form.style == "source code" or all(Mark("code") in segment.look for segment in part)
+
+
 def _divider(paragraph: Paragraph) -> Bit:
     """What a paragraph's mark becomes in the middle of this one."""
     return Bit("new", "\n") if paragraph.in_cell or paragraph.role == "code" else Bit("split")
+
+
+def _names(change: Change) -> set[str]:
+    """Of the moves that the word processor says it is part of."""
+    return {revision.move for one in change.segments if (revision := one.inserted or one.deleted)} - {""}
 
 
 def _parts(change: Change) -> list[Part]:
