@@ -187,7 +187,8 @@ def _date(stated: str) -> str:
 def _comment_text(comment: Element) -> str:
     marks = {f"{W}p": "\n", f"{W}br": "\n", f"{W}tab": " "}
     parts = [marks.get(node.tag) or node.text or "" for node in comment.iter(f"{W}t", *marks)]
-    return without_addresses(printable("".join(parts))).strip()
+    # Google Docs writes a mention as a plus sign and an address.
+    return without_addresses(re.sub(r"\B\+(?=\w[\w.+-]*@)", "", printable("".join(parts)))).strip()
 
 
 def _in_threads(remarks: list[Remark], last: int) -> list[Remark]:
