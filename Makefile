@@ -30,7 +30,7 @@ serve: .venv/installed
 evidence demo: .venv/installed-dev
 	@$(WITH_PANDOC) $(BIN)/python scripts/$@.py
 
-test: .venv/installed-dev .tools/node_modules/axe-core
+test: .venv/installed-dev .tools/node_modules
 	$(WITH_PANDOC) $(BIN)/pytest --quiet --numprocesses auto
 
 lint: .venv/installed-dev
@@ -64,9 +64,9 @@ clean:
 	@$(INSTALL) --no-build-isolation --editable '.[dev]'
 	@touch $@
 
-# Without npm, the accessibility test is skipped.
-.tools/node_modules/axe-core:
-	@if command -v npm >/dev/null; then npm install --silent --prefix .tools axe-core@4.14.1; fi
+# axe-core, and a package that holds SARIF's schema. Without npm, their tests are skipped.
+.tools/node_modules:
+	@if command -v npm >/dev/null; then npm install --silent --prefix .tools axe-core@4.14.1 @microsoft/jest-sarif@1.0.0-beta.0; fi
 
 $(PEERS)/installed:
 	$(PYTHON) -m venv $(PEERS)

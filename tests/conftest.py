@@ -17,7 +17,9 @@ def isolated_user(tmp_path_factory):
         patch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         patch.setenv("XDG_CACHE_HOME", str(home / "cache"))
-        patch.delenv("GITHUB_STEP_SUMMARY", raising=False)
+        # The second would turn off the benchmarks of a pytest that a test starts.
+        for name in ("GITHUB_STEP_SUMMARY", "PYTEST_XDIST_WORKER"):
+            patch.delenv(name, raising=False)
         yield
 
 

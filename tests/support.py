@@ -28,6 +28,14 @@ def need_program(*names):
     return found
 
 
+def node_package_file(name):
+    """A file that `make test` installs with npm. Without it the test is skipped, or fails in CI."""
+    path = CHECKOUT / ".tools/node_modules" / name
+    if not path.exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed: run `make test`")
+    return path
+
+
 class Repo:
     """A git repository, which may also be a workspace."""
 

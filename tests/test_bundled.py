@@ -105,6 +105,8 @@ def test_the_committed_evidence_names_no_machine(clone):
 
 def test_measuring_again_makes_changed_code_ready(clone):
     clone.edit(WORKER, "The view over the log.", "The totals of the log.")
+    # How fast this machine happens to be is not under test.
+    clone.edit("checklist/durable-recovery.yml", "median < 50 ms, median >= 3x test_full_replay", "median < 1 h")
     clone.commit({"scripts/evidence.py": (CHECKOUT / "scripts/evidence.py").read_bytes()})
     clone.run("check-ready", "durable-recovery", status=1)
     subprocess.run([sys.executable, "scripts/evidence.py"], cwd=clone.path, check=True)

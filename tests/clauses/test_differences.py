@@ -211,3 +211,15 @@ def test_clauses_that_differ_only_in_a_figure_each_find_their_copy():
     rules = "- Retries wait 5 s.\n- Retries wait 9 s.\n"
     assert differences(rules, rules) == []
     assert differences(rules, "- Retries wait 5 s.\n") != []
+
+
+@pytest.mark.parametrize(
+    ("restatement", "changes"),
+    [
+        ("Secrets are encrypted at rest; they are not allowed to appear in logs.", []),
+        ("Secrets are not encrypted at rest; they must never appear in logs.", ["negation"]),
+    ],
+)
+def test_a_prohibition_in_the_same_sentence_does_not_excuse_a_new_negation(restatement, changes):
+    clause = "- Secrets are encrypted at rest and must not appear in logs.\n"
+    assert [change for change, *_ in differences(clause, f"- {restatement}\n")] == changes

@@ -2,7 +2,7 @@ import json
 
 import pytest
 from jsonschema import FormatChecker, validate
-from support import SAMPLES
+from support import node_package_file
 
 FILES = {
     "review/my design é.md": "# Tiers\n\n[gone]({0}.md)\n",
@@ -27,9 +27,7 @@ def log(workspace, call):
 
 @pytest.mark.parametrize("call", CALLS)
 def test_valid_against_the_standards_schema(workspace, call):
-    schema = SAMPLES / "sarif" / "sarif-schema-2.1.0.json"
-    if not schema.exists():
-        pytest.skip("the OASIS schema is not at hand")
+    schema = node_package_file("@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json")
     validate(log(workspace, call), json.loads(schema.read_bytes()), format_checker=FormatChecker())
 
 

@@ -19,7 +19,7 @@ class Force(NamedTuple):
     loose: frozenset[str]
 
 
-_PROHIBITIONS = "must_not must_never shall_not shall_never may_not may_never must_avoid"
+_PROHIBITIONS = "must_not must_never shall_not shall_never may_not may_never must_avoid not_allowed not_permitted"
 NEVER = Force(
     "never",
     _expressions(
@@ -48,7 +48,7 @@ EVERY = Force(
     _expressions("every all each always everything everyone everywhere at_all_times"),
     _expressions(
         """any anything whenever whatever whichever wherever invariably without_exception no_exception no_exceptions
-        no_matter regardless entire whole throughout universally per apiece both"""
+        no_matter regardless entire whole throughout universally per apiece both intervals"""
     ),
 )
 MUST = Force(
@@ -57,7 +57,7 @@ MUST = Force(
     _expressions(
         """need needs needed necessary requirement obliged obligatory obligation compulsory demands demanded mandates
         mandated enforced enforces guaranteed guarantees guarantee ensures is_to are_to non_negotiable essential
-        calls_for insists bound_to"""
+        calls_for insists bound_to hard"""
     )
     | _expressions(_PROHIBITIONS),
 )

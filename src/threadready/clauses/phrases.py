@@ -96,7 +96,9 @@ class _Sentence:
         return sorted(cuts)
 
     def _follows_joint(self, mark: Token) -> bool:
-        return self.prose.endswith((", ", " and "), 0, mark.start) and not mark.text.startswith(("must", "can"))
+        # After a comma, "must not" may be the verb of what stands before: "a retry, once begun, must not stop".
+        joints = (" and ",) if mark.text.startswith(("must", "can")) else (", ", " and ")
+        return self.prose.endswith(joints, 0, mark.start)
 
     def phrase(self, start: int, end: int, number: int, role: Role, lead: tuple[str, ...]) -> Phrase:
         found = [mark for mark in self.marks if start <= mark.start < end]

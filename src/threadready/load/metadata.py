@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from threadready.findings import Finding, InputError, Place, did_you_mean, error
+from threadready.findings import Finding, InputError, Place, did_you_mean, error, warning
 from threadready.load.collections import Header, read_header
 from threadready.load.yamlfile import YamlFile
 from threadready.markdown.document import Document
@@ -85,8 +85,11 @@ class Metadata:
         for status, others in _STATUS_WORDS.items():
             if word in (status, *others):
                 return status
-        # A section called Status may be about anything, so only a declared status can be a mistake.
+        place, message = self.place("status"), f"There is no status `{stated}`."
+        hint = did_you_mean(word, get_args(Status))
         if not (self._header.is_prose and "status" in self._places):
-            hint = did_you_mean(word, get_args(Status))
-            self.findings.append(error("metadata", self.place("status"), f"There is no status `{stated}`.", hint))
+            self.findings.append(error("metadata", place, message, hint))
+        elif word == stated.lower() and hint.startswith("Did you mean"):
+            # A section called Status may be about anything, so there only one misspelt word is a mistake.
+            self.findings.append(warning("metadata", place, message, hint))
         return "draft"
