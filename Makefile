@@ -6,6 +6,8 @@ THREADREADY := $(BIN)/threadready
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 WITH_PANDOC := PATH="$$(scripts/pandoc.sh):$$PATH"
 PEERS := .tools/peers
+# Material announces its end of life on every build. `threadready site` is the way on from it.
+export NO_MKDOCS_2_WARNING := 1
 
 .PHONY: review check check-ready fetch serve announce mirror prepare evidence demo test lint bench clean
 

@@ -98,7 +98,14 @@ def _conclusion(report: Report, findings: list[Finding], gate: bool) -> str:
         )
     if errors:
         return style("INCONSISTENT", fg="red", bold=True) + f"  {counted(errors, 'error')}; {boxes}"
-    return style("CONSISTENT", fg="green", bold=True) + f"  and not yet ready: {boxes}"
+    # With every box passed, the board would not show why.
+    unseen = (
+        [each for each in report.gate_findings if each.stops_the_mail]
+        if report.boxes and passed == len(report.boxes)
+        else []
+    )
+    cause = f". {printable(unseen[0].message)}" if unseen else ""
+    return style("CONSISTENT", fg="green", bold=True) + f"  but not ready: {boxes}{cause}"
 
 
 def change_lines(changes: Iterable[Change]) -> Iterator[str]:
