@@ -46,7 +46,7 @@ bench: .venv/installed-dev $(PEERS)/installed
 	$(BIN)/python scripts/bench/links.py $(CORPUS)
 	$(BIN)/python scripts/bench/junit.py
 	$(BIN)/python scripts/bench/mbox.py
-	$(WITH_PANDOC) $(BIN)/python scripts/bench/mirror.py
+	$(WITH_PANDOC) $(BIN)/python scripts/bench/mirror.py $(CORPUS)
 	$(BIN)/python scripts/bench/review_site.py $(CORPUS)
 
 clean:

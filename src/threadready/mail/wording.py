@@ -7,7 +7,7 @@ from threadready.mail.wrap import URL
 
 # Controls, lone surrogates, and the marks that reorder or hide text on a terminal.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
-_ADDRESS = re.compile(r"(?:<|\b)(?:mailto:)?(?<![\w.+%=-])([\w.+%=-]++)@[\w-]+(?:\.[\w-]+)*>?")
+_ADDRESS = re.compile(r"<?(?:mailto:)?(?<![\w.+%=-])([\w.+%=-]++)@[\w-]+(?:\.[\w-]+)*>?")
 _ASCII = str.maketrans(
     {"‘": "'", "’": "'", "“": '"', "”": '"', "…": "...", "–": "-", "‑": "-", "−": "-", "×": "x", "\u202f": " "}
     | {"→": "->", "←": "<-", "⇒": "=>", "≤": "<=", "≥": ">=", "≈": "~", "±": "+/-", "\u2009": " "}
