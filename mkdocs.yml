@@ -19,3 +19,20 @@ markdown_extensions:
   - toc:
       permalink: true
       slugify: !!python/object/apply:pymdownx.slugs.slugify {kwds: {case: lower}}
+nav:
+  - Proposals: index.md
+  - Manual:
+      - manual/index.md
+      - manual/tutorial.md
+      - manual/concepts.md
+      - manual/adopting.md
+      - manual/checklist.md
+      - manual/restates.md
+      - manual/evidence.md
+      - manual/site.md
+      - manual/mirror.md
+      - manual/mail.md
+      - manual/commands.md
+      - manual/ci.md
+      - manual/limits.md
+      - manual/architecture.md

@@ -57,8 +57,11 @@ def test_a_comment_link_names_section_and_commit(site, example):
     }
 
 
-def test_objections_and_comments_stand_beside_what_they_concern(site):
-    assert site.texts(DESIGN, "//h2[@id='2-rules']/following-sibling::*[1]") == ["O1 AnsweredWhy a List<T>?"]
+def test_checks_objections_and_comments_stand_beside_what_they_concern(site):
+    assert site.texts(DESIGN, "//h2[@id='2-rules']/following-sibling::*[@role='note']") == [
+        "Check Blocked“Bounded replay” in RULES.md has 1000 events where this has 500 events.",
+        "O1 AnsweredWhy a List<T>?",
+    ]
     [comment] = site.texts(DESIGN, "//p[starts-with(., 'Workers keep')]/preceding-sibling::*[1]")
     assert comment.endswith("Reviewer B <b>Which</b> ledger? Mail (address removed)")
 

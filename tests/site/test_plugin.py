@@ -68,3 +68,19 @@ def test_an_unreadable_file_fails_only_a_strict_build_and_is_not_quoted(copy, bu
     assert "register/saving.yml:8" in site.texts("proposals/saving", "//article")[0]
     assert site.texts("older", "//h1") == ["Older plan"]
     assert b"PRIVATE-NOTE" not in site.everything()
+
+
+@pytest.mark.parametrize("setting", ["draft_docs", "exclude_docs"])
+def test_a_proposal_that_the_project_withholds_is_nowhere(copy, build, setting):
+    copy.workspace.write({"mkdocs.yml": copy.workspace.read("mkdocs.yml") + f"{setting}: older.md\n"})
+    assert b"Older plan" not in build(copy.workspace).everything()
+
+
+@pytest.mark.parametrize(
+    "checklist", ["", "design: ../../a.md", "design: /", "design: docs", 'design: "a\\0"', "[", "- a"]
+)
+def test_one_bad_checklist_leaves_the_other_proposals(workspace, build, checklist):
+    workspace.commit(PROJECT | settings() | {"checklist/bad.yml": checklist})
+    site = build(workspace, strict=False)
+    assert site.texts("proposals/bad", "//h1") == ["bad cannot be read"]
+    assert site.texts("design/a", "//h1") == ["A"]

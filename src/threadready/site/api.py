@@ -22,7 +22,6 @@ from threadready.site.view import View
 
 _OPTIONS = {
     "show_root_heading": True,
-    "show_submodules": True,
     "show_source": False,
     "show_if_no_docstring": True,
     "merge_init_into_class": True,
@@ -81,7 +80,9 @@ def _render(module: str, sources: dict[PurePosixPath, bytes]) -> str:
     # Remarks on the implementation's docstrings are not faults of this site, and would fail a strict build.
     logging.disable(logging.WARNING)
     try:
-        html = handler.render(_load(module, sources), handler.get_options(_OPTIONS))
+        loaded = _load(module, sources)
+        # A package that lists its exports would show each of them twice.
+        html = handler.render(loaded, handler.get_options(_OPTIONS | {"show_submodules": not loaded.exports}))
     finally:
         logging.disable(logging.NOTSET)
     return sanitize(html, Nowhere().link, Nowhere().image)

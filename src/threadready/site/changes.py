@@ -22,6 +22,7 @@ _BREAK = "\ue000"
 _HEADING = re.compile(r"<h([1-6])>([^\n]*?)</h\1>")
 _TARGET = re.compile(r'<a href="([^"#][^"]*)"[^<>]*>([^<]*+)</a>|<img src="([^"]{1,200})"[^<>]*>')
 _BLOCK_END = re.compile(r"</(?:p|li|tr|pre|div)>|<[uo]l\b[^<>]*>")
+_CODE = re.compile(r"<pre><code[^<]*+")
 _TAG = re.compile(r"<[a-zA-Z/][^<>]*>")
 
 
@@ -43,6 +44,7 @@ class Part(NamedTuple):
     def wording(self) -> str:
         """A line for each block, with where links and images lead."""
         text = _TARGET.sub(lambda found: f"{found[2] or ''} ({found[1] or found[3]})", self.html)
+        text = _CODE.sub(lambda code: code[0].replace("\n", _BREAK), text)
         text = _BLOCK_END.sub(_BREAK, text.replace("</td>", " | ").replace("</th>", " | "))
         lines = (" ".join(line.split()) for line in unescape(_TAG.sub("", text)).split(_BREAK))
         return "\n".join(filter(None, lines))

@@ -1,12 +1,14 @@
-"""A document's page: its text, its contents, and the objections and comments beside what they concern."""
+"""A document's page: its text, its contents, and the checks, objections and comments beside what they concern."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from html import escape
 from typing import Any
 from urllib.parse import quote
 
 from markupsafe import Markup
 
+from threadready.kinds.restates import Restates
 from threadready.markdown.document import Document
 from threadready.markdown.outline import Heading
 from threadready.site.links import Links
@@ -23,6 +25,8 @@ def document_values(view: View, document: Document) -> dict[str, Any]:
     is_title = headings and headings[0].level == 1 and (headings[0].text in titles or _has_one_title(headings))
     title = headings[0] if is_title else None
     notes, still_open = _objection_notes(view, document)
+    for offset, note in _check_notes(view, document):
+        notes[offset] = note + notes[offset]
     for offset, note in _comment_notes(view, document):
         notes[offset] += note
 
@@ -85,6 +89,17 @@ def _objection_notes(view: View, document: Document) -> tuple[defaultdict[int, s
             notes[start] += str(render("objection-note.html", objection=objection, question=question, href=href))
             still_open[start] += objection.state in OPEN_STATES
     return notes, still_open
+
+
+def _check_notes(view: View, document: Document) -> Iterator[tuple[int, str]]:
+    """The verdict of each check on a section, beside that section."""
+    for name, verdict in view.report.checks.items():
+        section = getattr(verdict.kind, "section", None)
+        target = ("constitution", "") if isinstance(verdict.kind, Restates) else ("readiness", f"check-{name}")
+        href = view.href(view.documents[document.path], view.tab(target[0]), target[1])
+        for owner, heading in sections_named(view, section) if isinstance(section, str) else ():
+            if owner is document:
+                yield heading.start, str(render("check-note.html", verdict=verdict, href=href))
 
 
 def _comment_notes(view: View, document: Document) -> list[tuple[int, str]]:

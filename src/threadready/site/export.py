@@ -24,14 +24,14 @@ def export(workspace: Workspace, out: Path) -> Site:
         raise InputError.at(
             Place(str(out)), "This folder overlaps the project's documents.", "Name another with --out."
         )
-    sources = {
-        name: path for name, path in _project_files(docs_dir, workspace.root).items() if not settings.excludes(name)
-    }
+    found = _project_files(docs_dir, workspace.root)
+    sources = {name: path for name, path in found.items() if not settings.excludes(name)}
     url = settings.text("site_url")
     host = Host(
         name=settings.text("site_name", workspace.root.name),
         docs_dir=docs_dir,
         files=frozenset(sources),
+        withheld=frozenset(found.keys() - sources.keys()),
         site_url=url and f"{url.rstrip('/')}/",
         directory_urls=settings.text("use_directory_urls").lower() != "false",
         links_from_source=True,
@@ -43,7 +43,13 @@ def export(workspace: Workspace, out: Path) -> Site:
     files = {name: path for name, path in sources.items() if path not in private} | site.files
     files |= {path: _markdown(page) for path, page in site.pages.items()}
     contents = {f"docs/{name}": data.read_bytes() if isinstance(data, Path) else data for name, data in files.items()}
-    _replace(out, contents | {"mkdocs.yml": settings.exported(site.plan.index).encode()})
+    if overrides := settings.overrides:
+        templates = _project_files(inside(workspace.root, overrides, Place("mkdocs.yml")), workspace.root)
+        contents |= {
+            f"{overrides}/{name}": path.read_bytes() for name, path in templates.items() if path not in private
+        }
+    own_pages = [name for name in sources if name.endswith(".md") and name not in site.pages]
+    _replace(out, contents | {"mkdocs.yml": settings.exported(site.plan.index, own_pages).encode()})
     return site
 
 

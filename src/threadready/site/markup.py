@@ -6,10 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from html import escape, unescape
 from typing import Protocol
 
-import pyromark
-
 from threadready.markdown.document import Document
-from threadready.markdown.events import OPTIONS
 from threadready.markdown.outline import Heading
 from threadready.markdown.tree import Node
 from threadready.site.highlight import code_block
@@ -203,8 +200,13 @@ class _Writer:
         if not self.tools:
             return f"<p>{escape(html)}</p>"
         if "markdown" in html:
-            html = _MARKDOWN_INSIDE.sub(lambda found: found[1] + pyromark.html(found[3].strip(), options=OPTIONS), html)
+            html = _MARKDOWN_INSIDE.sub(lambda found: found[1] + self.nested(found[3].strip()), html)
         return self.raw(html)
+
+    def nested(self, markdown: str) -> str:
+        """The outline has no headings from here, so they stay as typed."""
+        inner = Document("", markdown.encode())
+        return escape(markdown) if inner.outline.headings else self.inside(inner.root)
 
     def raw_inline(self, node: Node) -> str:
         if not self.tools:

@@ -23,7 +23,7 @@ class Page(NamedTuple):
 
 @dataclass(frozen=True)
 class Host:
-    """The project's site. `files` are those in its docs folder.
+    """The project's site. `files` are those in its docs folder that it publishes, and `withheld` the others.
 
     Zensical reads a page's links from where its source lies (`links_from_source`), and a browser from its address.
     A preview is served to the author alone.
@@ -32,6 +32,7 @@ class Host:
     name: str
     docs_dir: Path
     files: frozenset[str] = frozenset()
+    withheld: frozenset[str] = frozenset()
     site_url: str = ""
     directory_urls: bool = True
     links_from_source: bool = False

@@ -74,7 +74,7 @@ def _render(workspace: Workspace, plan: Plan, tags: list[Baseline], order: Order
         pages = [_page(view, tabs, tab) for tab in tabs]
         return Rendered(summary_of(view), pages, view.files, inputs | view.inputs, repositories)
     except InputError as failure:
-        inputs |= {finding.path for finding in failure.findings if not finding.path.startswith(("/", ".."))}
+        inputs |= {finding.path for finding in failure.findings}
         summary = Summary(id=order.proposal_id, title=order.proposal_id, readiness="unreadable")
         return Rendered(
             summary, _error_pages(plan, order.proposal_id, failure), {}, inputs, repositories, failure.findings
@@ -86,8 +86,7 @@ def _inputs(proposal: Proposal) -> Iterator[str]:
     for globs in proposal.evidence.values():
         # A glob's folder is watched, so that a new report is noticed.
         paths = map(clean_path, globs)
-        watched = (path if literal_prefix(path) == path else literal_prefix(path).rpartition("/")[0] for path in paths)
-        yield from (path for path in watched if path and not path.startswith(".."))
+        yield from (path if literal_prefix(path) == path else literal_prefix(path).rpartition("/")[0] for path in paths)
 
 
 def _repositories(proposal: Proposal) -> Iterator[Path]:

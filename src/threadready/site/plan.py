@@ -26,13 +26,17 @@ def read_named(root: Path, checklist: str) -> Named:
     def paths(key: str) -> tuple[str, ...]:
         value = plain(file.node(key))
         values = value if isinstance(value, list) else [value]
-        return tuple(clean_path(path.strip()) for path in values if isinstance(path, str) and path.strip())
+        named = (clean_path(path.strip()) for path in values if isinstance(path, str))
+        return tuple(path for path in named if path and path.partition("/")[0] != ".." and "\0" not in path)
 
     return Named(paths("design") + paths("companions"), paths("register"))
 
 
 class Plan:
-    """A document in the project's docs folder keeps its address. All else lies under proposals/<id>/."""
+    """A document in the project's docs folder keeps its address. All else lies under proposals/<id>/.
+
+    A proposal is left out where the project withholds one of its documents.
+    """
 
     def __init__(self, root: Path, host: Host, named: Mapping[str, Named]) -> None:
         self.root, self.host = root, host
@@ -41,6 +45,8 @@ class Plan:
         self.documents: dict[str, dict[str, str]] = {}
         self.first_pages: dict[str, str] = {}
         for proposal_id, files in named.items():
+            if not host.withheld.isdisjoint(map(self._in_docs, files.documents)):
+                continue
             pages = self.documents[proposal_id] = {}
             for number, path in enumerate(dict.fromkeys(files.documents)):
                 own = self.project_file(path) if path not in self.first_pages and path.endswith(".md") else None
@@ -54,5 +60,7 @@ class Plan:
 
     def project_file(self, path: str) -> str | None:
         """The name in the docs folder of a file of the workspace, if the project's site has it."""
-        name = posixpath.relpath(f"{self.root.as_posix()}/{path}", self.host.docs_dir.as_posix())
-        return name if name in self.host.files else None
+        return name if (name := self._in_docs(path)) in self.host.files else None
+
+    def _in_docs(self, path: str) -> str:
+        return posixpath.relpath(f"{self.root.as_posix()}/{path}", self.host.docs_dir.as_posix())

@@ -51,17 +51,17 @@ class ThreadreadyPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
     def __init__(self) -> None:
         self.site: Site
         self.made_for: object = None
-        self.is_serving = False
+        self.is_serving = self.is_dirty = False
         self.stop = threading.Event()
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         """Having this hook also keeps the plugin, and so the site, from one build to the next."""
-        self.is_serving = command == "serve"
+        self.is_serving, self.is_dirty = command == "serve", dirty
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         self.engine = config
         self.project_stamps = self._project_snapshot() if self.is_serving else {}
-        self._refresh(files)
+        self._refresh(self._host(files))
         private = self.site.private_files()
         for file in files:
             if file.src_dir == config.docs_dir and Path(file.src_dir, file.src_uri).resolve() in private:
@@ -70,9 +70,13 @@ class ThreadreadyPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
         self.poured: dict[str, Page] = {}
         self.written: dict[str, bytes | Path] = {}
         self.own = {path for path in self.site.pages if path in self.site.host.files}
-        if config.nav is None and not self.site.host.has_home:
-            for path in self.own:
-                files.src_uris[path].inclusion = InclusionLevel.NOT_IN_NAV
+        for file in (files.src_uris[path] for path in self.own):
+            # The index leads to them. Only a navigation that the project leaves to MkDocs goes on listing them.
+            if config.nav or not self.site.host.has_home:
+                file.inclusion = InclusionLevel.NOT_IN_NAV
+            # A dirty build would skip a page whose source is unchanged, though its verdict may not be.
+            if self.is_dirty:
+                file.content_string = ""
         files.append(File.generated(config, self.site.plan.index, content=""))
         self.own.add(self.site.plan.index)
         self.shared = {self._frame_of(path) for path in self.site.pages} - self.own
@@ -81,24 +85,22 @@ class ThreadreadyPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
         config.nav = with_index(config.nav, self.site.plan.index)
         return files
 
-    def _refresh(self, files: Files) -> None:
-        config, docs_dir = self.engine, self.engine.docs_dir
-        names = frozenset(
-            file.src_uri
-            for file in files
-            if file.src_dir == docs_dir and file.inclusion.value > InclusionLevel.DRAFT.value
-        )
-        url, urls = config.site_url or "", config.use_directory_urls
-        host = Host(
-            config.site_name,
-            Path(docs_dir).resolve(),
-            names,
-            url,
-            urls,
+    def _host(self, files: Files) -> Host:
+        config, least = self.engine, InclusionLevel.DRAFT if self.is_serving else InclusionLevel.NOT_IN_NAV
+        shown = {file.src_uri: file.inclusion.value >= least.value for file in files if file.src_dir == config.docs_dir}
+        return Host(
+            name=config.site_name,
+            docs_dir=Path(config.docs_dir).resolve(),
+            files=frozenset(name for name in shown if shown[name]),
+            withheld=frozenset(name for name in shown if not shown[name]),
+            site_url=config.site_url or "",
+            directory_urls=config.use_directory_urls,
             comments_to=self.config.comments_to,
             is_preview=self.is_serving,
         )
-        folder, other = Path(config.config_file_path or ".").parent, self.config.implementation
+
+    def _refresh(self, host: Host) -> None:
+        folder, other = Path(self.engine.config_file_path or ".").parent, self.config.implementation
         made_for = ((folder / self.config.workspace).resolve(), host, folder / other if other else None)
         try:
             if made_for != self.made_for:
@@ -162,9 +164,8 @@ class ThreadreadyPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
     def _pour(self) -> None:
         site, folder = self.site, self.engine.site_dir
         for path, page in site.pages.items():
-            # A dirty build skips the pages whose source is unchanged, and so leaves them no frame.
-            if self.poured.get(path) is not page and (frame := self.frames.get(self._frame_of(path))):
-                url = site.host.url(path)
+            if self.poured.get(path) is not page:
+                url, frame = site.host.url(path), self.frames[self._frame_of(path)]
                 frame = frame.replace(site.host.url(self._frame_of(path)), url) if path not in self.own else frame
                 html = frame.replace(_TITLE, escape(page.title)).replace(_CONTENT, page.html)
                 write_file(html.encode(errors="xmlcharrefreplace"), self._file_of(path))
@@ -213,7 +214,7 @@ class ThreadreadyPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
     def _pour_edit(self, changed: set[str]) -> bool:
         """False where the edit reaches beyond the content of our pages, so that MkDocs must build."""
         sources = {str(Path(self.engine.docs_dir, path)) for path in self.own & self.site.host.files}
-        if not all(path in sources and Path(path).exists() for path in changed) or not self.frames:
+        if not all(path in sources and Path(path).exists() for path in changed) or not self.poured:
             return False
         self.site.refresh()
         pages = self.site.pages

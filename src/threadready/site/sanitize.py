@@ -68,5 +68,7 @@ def sanitize(html: str, link: Rewrite, image: Rewrite) -> str:
         attribute_filter=kept,
         filter_style_properties=set(_STYLES.split()),
         url_schemes={"http", "https", "mailto", "irc", "ircs", "data"},
+        # Authors draw for a white page, so a drawing gets the theme's light colours on a dark page too.
+        set_tag_attribute_values={"svg": {"data-md-color-scheme": "default"}},
         link_rel=None,
     )

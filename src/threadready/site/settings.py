@@ -2,12 +2,14 @@
 
 import json
 from functools import cached_property
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import yaml
 from pathspec import GitIgnoreSpec
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
+from yaml.representer import SafeRepresenter
 
 from threadready.files import decode, read_bytes
 from threadready.findings import InputError, Place
@@ -67,6 +69,12 @@ class ProjectSettings:
         return GitIgnoreSpec.from_lines(f"{self.text('exclude_docs')}\n{self.text('draft_docs')}".splitlines())
 
     @property
+    def overrides(self) -> str:
+        """The folder of the project's own templates."""
+        theme = plain(self.nodes.get("theme"))
+        return str(theme.get("custom_dir") or "") if isinstance(theme, dict) else ""
+
+    @property
     def comments_to(self) -> str:
         plugins = plain(self.nodes.get("plugins"))
         named = [plugins] if isinstance(plugins, dict) else plugins or []
@@ -75,13 +83,13 @@ class ProjectSettings:
         )
         return str(ours.get("comments_to") or "") if isinstance(ours, dict) else ""
 
-    def exported(self, index: str) -> str:
+    def exported(self, index: str, pages: list[str]) -> str:
         """Without the plugin, whose pages are now files, and without hooks, which stay behind."""
         nodes = {key: node for key, node in self.nodes.items() if key not in ("docs_dir", "site_dir", "hooks", "watch")}
         if isinstance(plugins := nodes.get("plugins"), MappingNode | SequenceNode):
             plugins.value = [entry for entry in plugins.value if _name(entry) != "threadready"]
-        if nav := plain(nodes.get("nav")):
-            nodes["nav"] = yaml.compose(json.dumps(with_index(nav, index), ensure_ascii=False)) or nodes["nav"]
+        nav = with_index(plain(nodes.get("nav")) or _navigation(pages), index)
+        nodes["nav"] = SafeRepresenter().represent_data(nav)
         pairs = [(ScalarNode("tag:yaml.org,2002:str", key), node) for key, node in nodes.items()]
         return str(yaml.serialize(MappingNode("tag:yaml.org,2002:map", pairs), allow_unicode=True))
 
@@ -89,3 +97,11 @@ class ProjectSettings:
 def _name(plugin: Node | tuple[Node, Node]) -> object:
     named = plain(plugin[0] if isinstance(plugin, tuple) else plugin)
     return next(iter(named), None) if isinstance(named, dict) else named
+
+
+def _navigation(pages: list[str]) -> list[Any]:
+    """The project's own pages by folder. Left to the engine, it would repeat every page of ours on each."""
+    nav: list[Any] = sorted((page for page in pages if "/" not in page), key=lambda page: (page != "index.md", page))
+    for folder, inside in groupby(sorted(page for page in pages if "/" in page), lambda page: page.partition("/")[0]):
+        nav.append({folder.capitalize(): sorted(inside, key=lambda page: (page != f"{folder}/index.md", page))})
+    return nav

@@ -63,7 +63,7 @@ class Site:
             self.pages = {path: error_page(self.plan, path, "The workspace", failure) for path in paths}
             self.files = _ASSETS | self.files
             return
-        self._rendered = {name: made.get(name) or self._rendered[name] for name in self._named}
+        self._rendered = {name: made.get(name) or self._rendered[name] for name in self.plan.homes}
         self._watch_inputs(made, started)
         self._assemble()
 
@@ -79,7 +79,7 @@ class Site:
         """The proposals to make again."""
         before, tags, revisions = self._named, self._tags, self._revisions
         self._named = {name: self._read(name, path, changed) for name, path in workspace.checklists.items()}
-        if self._named != before:
+        if self._named != before or not before:
             self.plan = Plan(self.root, self.host, self._named)
         if workspace.history and (self._named != before or not changed.isdisjoint(self._own_refs)):
             self._tags = recent_tags(workspace.history)
@@ -93,7 +93,7 @@ class Site:
         touched = {name[:end] for name in own_files for end, letter in enumerate(name) if letter == "."}
         return [
             Order(name, self._revisions.get(name, []))
-            for name in self._named
+            for name in self.plan.homes
             if everything
             or not changed.isdisjoint(self._inputs.get(name, changed))
             or self._revisions.get(name) != revisions.get(name)
@@ -109,8 +109,8 @@ class Site:
 
     def _watch_inputs(self, made: dict[str, Rendered], started: int) -> None:
         for name, rendered in made.items():
-            paths = rendered.inputs - {"", "."}
-            self._inputs[name] = {os.path.normpath(f"{self.root}/{path}") for path in paths}
+            paths = (os.path.normpath(f"{self.root}/{path}") for path in rendered.inputs if "\0" not in path)
+            self._inputs[name] = {path for path in paths if os.path.realpath(path).startswith(f"{self.root}{os.sep}")}
             self._inputs[name].update(path for folder in rendered.repositories for path in watch.refs_of(folder))
         inside_own = tuple(f"{folder}{os.sep}" for folder in self._own_folders)
         new = {path for name in made for path in self._inputs[name] if not path.startswith(inside_own)} - self._watched

@@ -13,6 +13,7 @@ from markupsafe import Markup
 
 from threadready.cache import remembered
 from threadready.findings import counted
+from threadready.gate.verdicts import Verdict
 from threadready.mail.wording import without_addresses
 from threadready.site.changes import diff_html
 from threadready.site.view import thread_state
@@ -50,6 +51,15 @@ def _with_code(message: str) -> Markup:
     return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(message)))
 
 
+def _reason(verdict: Verdict) -> Markup:
+    """As a sentence. A summary may open with a path, whose case must stay."""
+    words = verdict.reason
+    if verdict.holds:
+        words = words[0].upper() + words[1:] if words.partition(" ")[0].isalpha() else words
+        words += ", on the recorded facts." if verdict.state == "unverified" else "."
+    return _with_code(words)
+
+
 def _inline(html: Markup) -> Markup:
     """Paragraphs as the words of a heading."""
     return Markup(re.sub("</?p>", "", html))
@@ -59,10 +69,10 @@ def _linked(words: str, href: str | None) -> Markup:
     return Markup('<a href="{}">{}</a>').format(href, words) if href else Markup.escape(words)
 
 
-def _web_link(words: str, url: str | None = None) -> Markup:
+def _web_link(url: str) -> Markup:
     """A link only where what someone typed is a web address."""
-    url = url or words
-    return _linked(words, url if url.startswith(("https://", "http://")) else None)
+    is_web = url.startswith(("https://", "http://"))
+    return _linked(url.partition("://")[2], url) if is_web else Markup.escape(url)
 
 
 class _Loader(FileSystemLoader):
@@ -88,7 +98,12 @@ def _environment() -> Environment:
     )
     environment.filters.update(badge=_badge, tone=tone, message=_with_code, linked=_linked, web_link=_web_link)
     environment.filters.update(
-        thread_state=thread_state, counted=counted, without_addresses=without_addresses, diff=diff_html, inline=_inline
+        thread_state=thread_state,
+        reason=_reason,
+        counted=counted,
+        without_addresses=without_addresses,
+        diff=diff_html,
+        inline=_inline,
     )
     return environment
 

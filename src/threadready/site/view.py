@@ -51,7 +51,7 @@ class View:
 
     def depend_on(self, path: str) -> None:
         """Have the pages made again when this file of the workspace changes."""
-        if not path.startswith("..") and "\0" not in path and not (self.proposal.root / path).is_dir():
+        if "\0" not in path and not (self.proposal.root / path).is_dir():
             self.inputs.add(path)
 
     def tab(self, name: str) -> str:
@@ -116,7 +116,8 @@ class View:
         checklist = self.proposal.workspace.checklists.get(proposal_id, "")
         self.inputs.update([checklist, *self.plan.documents.get(proposal_id, ())])
         with suppress(InputError):
-            return Proposal(self.proposal.workspace, proposal_id).metadata.title
+            if proposal_id in self.plan.homes:
+                return Proposal(self.proposal.workspace, proposal_id).metadata.title
         return proposal_id
 
     def section_at(self, place: Place) -> tuple[Document, Heading | None] | None:

@@ -49,6 +49,7 @@
     const mark = () => {
       const place = headings.findLastIndex((heading) => heading?.getBoundingClientRect().top < 140);
       links.forEach((link, index) => link.ariaCurrent = index === place ? "location" : null);
+      contents.parentElement.scrollTop = (links[place]?.offsetTop ?? 0) - innerHeight / 2;
     };
     contents.open = getComputedStyle(contents.parentElement).position === "sticky";
     addEventListener("scroll", mark, { passive: true });
@@ -92,6 +93,9 @@
     return Object.assign(new Image(width, height), { src, alt, className: `tr-theme-${theme}` });
   }
 
+  // As on GitHub, a link from another document finds its heading in any letter case.
+  const wanted = new URLSearchParams(`name=${location.hash.slice(1)}`).get("name");
+  if (!document.getElementById(wanted)) document.getElementById(wanted.toLowerCase())?.scrollIntoView();
   // Material leaves its search dialog without a name for screen readers.
   document.querySelector(".md-search")?.setAttribute("aria-label", "Search");
   all("form.tr-filter").forEach(filter);
