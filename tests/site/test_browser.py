@@ -1,6 +1,5 @@
 """The site in real Chromium, from servers that these tests start on the loopback address."""
 
-import os
 import socket
 import subprocess
 import sys
@@ -11,9 +10,8 @@ from threading import Thread
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from support import CHECKOUT, need_program
+from support import need_program, node_package_file
 
-AXE = CHECKOUT / ".tools/node_modules/axe-core/axe.min.js"
 TABS = ("", "readiness/", "register/", "constitution/", "evidence/", "api/", "revisions/")
 expect.set_options(timeout=20_000)
 
@@ -82,13 +80,12 @@ def test_search_finds_a_section(browser, url):
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1300), ("dark", 375)])
 def test_every_page_is_accessible_and_fits(browser, url, scheme, width):
-    if not AXE.exists():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("axe-core is not installed: run `make test`")
+    axe = node_package_file("axe-core/axe.min.js").read_text()
     with watched(browser, url, color_scheme=scheme, viewport={"width": width, "height": 800}) as page:
         for path in ("", "older/", *(f"proposals/saving/{tab}" for tab in TABS)):
             page.goto(url + path)
             expect(page.locator(".tr-diagram:not(:has(img))")).to_have_count(0)
-            page.evaluate(AXE.read_text())
+            page.evaluate(axe)
             found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
             grave = [fault for fault in found if fault["impact"] in ("serious", "critical")]
             assert [(path, fault["id"], fault["nodes"][0]["html"]) for fault in grave] == []

@@ -3,8 +3,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from threadready.findings import InputError
 from threadready.markdown.document import Document
-from threadready.site.markup import Nowhere, to_html
+from threadready.site.markup import RAW_TAGS, Nowhere, to_html
 
 
 class Near(Nowhere):
@@ -54,6 +55,11 @@ def test_a_note_stands_beside_its_block():
 def test_html_in_a_fragment_is_text():
     html = to_html(Document("register.yml", b"<div>\nList<T>\n</div>\n\n**A** <b>List<T></b>"), Nowhere())
     assert lxml.html.fromstring(html).text_content().split() == ["<div>", "List<T>", "</div>", "A", "<b>List<T></b>"]
+
+
+def test_too_much_html_is_refused():
+    with pytest.raises(InputError, match=r"design.md:1: .* HTML tags"):
+        shown("<div>" * (RAW_TAGS + 1))
 
 
 PIECES = [

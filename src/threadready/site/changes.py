@@ -19,7 +19,7 @@ _CONTEXT_WORDS = 14
 _ALIKE = 60
 # A word that stands for the end of a passage, since the diff sees no white space.
 _BREAK = "\ue000"
-_HEADING = re.compile(r"<h([1-6])>([^\n]*?)</h\1>")
+_HEADING = re.compile(r"<h([1-6])>([^\n]{0,2000}?)</h\1>")
 _TARGET = re.compile(r'<a href="([^"#][^"]*)"[^<>]*>([^<]*+)</a>|<img src="([^"]{1,200})"[^<>]*>')
 _BLOCK_END = re.compile(r"</(?:p|li|tr|pre|div)>|<[uo]l\b[^<>]*>")
 _CODE = re.compile(r"<pre><code[^<]*+")

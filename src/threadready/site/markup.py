@@ -6,18 +6,22 @@ from collections.abc import Callable, Iterable, Mapping
 from html import escape, unescape
 from typing import Protocol
 
+from threadready.findings import InputError
 from threadready.markdown.document import Document
 from threadready.markdown.outline import Heading
 from threadready.markdown.tree import Node
 from threadready.site.highlight import code_block
 from threadready.site.sanitize import sanitize, tamed
 
+# The sanitizer's time grows with the square of their nesting.
+RAW_TAGS = 50_000
+
 _TAGS = {"Paragraph": "p", "Emphasis": "em", "Strong": "strong", "Strikethrough": "del", "Item": "li"}
-_BARE_URL = re.compile(r"(?<![^\s*_~(\"'])((?:https?://|www\.)[\w-][^\s<]*)")
+_BARE_URL = re.compile(r"(?<![^\s*_~(\"'])((?:https?://|www\.)[\w-][^\s<]{0,4000})")
 _URL_TAIL = "?!.,:;*_~'\""
-GIVEN_ID = re.compile(r"\s*\{:?\s*#[^{}]*\}\s*$")
-_MARKDOWN_INSIDE = re.compile(r"(<(\w+)(?:\s[^<>]*)?\smarkdown\b[^<>]*>)([^<]++)(?=</\2>)")
-_REMOTE_IMAGE = re.compile(r"""<img\s[^<>]*?\bsrc\s*=\s*["']?((?:https?:)?//[^\s"'<>]+)[^<>]*>""", re.I)
+GIVEN_ID = re.compile(r"\{:?\s*#[^{}]*\}\s*$")
+_MARKDOWN_INSIDE = re.compile(r"(<(\w+)(?:\s[^<>]{0,500})?\smarkdown\b[^<>]{0,500}>)([^<]++)(?=</\2>)")
+_REMOTE_IMAGE = re.compile(r"""<img\s[^<>]{0,2000}?\bsrc\s*=\s*["']?((?:https?:)?//[^\s"'<>]++)[^<>]{0,2000}>""", re.I)
 _SLOT = re.compile(r'<wbr data-slot="(\d+)">')
 
 
@@ -64,7 +68,11 @@ def to_html(
         html = "" if without and block.start == without.start else writer.write(block)
         note = writer.trusted(beside[index]) if index in beside else ""
         parts.append(html + note if block.kind == "Heading" else note + html)
-    safe = sanitize("\n".join(parts) + writer.footnotes(), around.link, around.image)
+    whole = "\n".join(parts) + writer.footnotes()
+    if writer.raw_tags > RAW_TAGS:
+        message = f"This document has more than the limit of {RAW_TAGS:,} HTML tags."
+        raise InputError.at(document.place(0), message, "Move large drawings into files of their own.")
+    safe = sanitize(whole, around.link, around.image)
     return _SLOT.sub(lambda slot: writer.slots.pop(slot[1], ""), safe)
 
 
@@ -75,7 +83,7 @@ class _Writer:
         self.slots: dict[str, str] = {}
         self.defined: dict[str, Node] = {}
         self.cited: dict[str, int] = {}
-        self.open_links = 0
+        self.open_links = self.raw_tags = 0
         self.writers: dict[str, Callable[[Node], str]] = {
             "Code": lambda node: f"<code>{escape(node.value, quote=False)}</code>",
             "HardBreak": lambda _: "<br>",
@@ -154,7 +162,7 @@ class _Writer:
         self.open_links += 1
         words = self.inside(node)
         self.open_links = 0
-        words = GIVEN_ID.sub("", words) if "{" in words else words
+        words = GIVEN_ID.sub("", words).rstrip() if "{" in words else words
         if not self.tools:
             return f"<p><strong>{words}</strong></p>"
         return (
@@ -216,6 +224,7 @@ class _Writer:
         return self.raw(node.value)
 
     def raw(self, html: str) -> str:
+        self.raw_tags += html.count("<")
         return _REMOTE_IMAGE.sub(lambda image: self.remote_image(unescape(image[1]), ""), tamed(html))
 
     def cite(self, node: Node) -> str:
