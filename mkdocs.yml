@@ -13,6 +13,8 @@ theme:
       primary: black
       toggle: {icon: material/weather-sunny, name: Switch to light}
 plugins: [search, threadready]
+extra_css: [manual/theme.css]
+extra_javascript: [manual/theme.js]
 markdown_extensions:
   - tables
   - pymdownx.superfences
