@@ -1,6 +1,6 @@
 import pytest
 
-from threadready.mail.wording import without_addresses
+from threadready.text import without_addresses
 
 
 @pytest.mark.parametrize(
@@ -8,3 +8,8 @@ from threadready.mail.wording import without_addresses
 )
 def test_no_address_survives(address):
     assert without_addresses(f"Ask {address}, please.") == "Ask (address removed), please."
+
+
+@pytest.mark.parametrize("text", ["react@18.2.0", "actions/checkout@v4", "git@example.org:a/b.git"])
+def test_what_only_looks_like_an_address_stays(text):
+    assert without_addresses(text) == text

@@ -149,6 +149,8 @@ _QUANTITY = re.compile(
     rf"(?:[\s-]?(?P<unit>%|[x×](?!\w|\s\d)|(?![x×]\s\d)(?:{_WORD}|(?=/))(?:(?:/|\sper\s){_WORD})?(?!\w)))?(?!\w|(?<=\d)×\d)"
 )
 _RANGE = re.compile(r"\s?(?:[-–]|to|±)\s?")
+_BETWEEN = re.compile(r" and ")
+_COMPARED = re.compile(r" (?:as \w+ as|more|less|(?:fast|slow|quick|small|larg|bigg|high|low|cheap|few)er)\b")
 _NO_FIGURE = re.compile(r"(?:19|20)\d0s|\d+-bit")
 
 
@@ -157,8 +159,11 @@ def find_quantities(text: str) -> Iterator[Quantity]:
     matches = [match for match in _QUANTITY.finditer(text) if not _NO_FIGURE.fullmatch(match[0])]
     for match, following in zip(matches, [*matches[1:], None], strict=False):
         unit, shown = match["unit"] or "", match[0]
-        if following and following["unit"] and _RANGE.fullmatch(text, match.end("digits"), following.start()):
+        joint = _BETWEEN if text.endswith(("between ", "Between "), 0, match.start()) else _RANGE
+        if following and following["unit"] and joint.fullmatch(text, match.end("digits"), following.start()):
             unit, shown = following["unit"], f"{match['digits']} {following['unit']}"
+        elif unit == "times" and _COMPARED.match(text, match.end()):
+            unit = "x"
         power = _MULTIPLES.get((match["multiple"] or "").strip(), 0)
         yield Quantity(match["digits"], power, unit, shown, *match.span("digits"))
 

@@ -1,21 +1,16 @@
 """A folder with `checklist/`, and the repositories that its proposals read."""
 
 import os
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from threadready.files import inside, read_bytes
+from threadready.files import inside
 from threadready.findings import InputError, Place, did_you_mean
-from threadready.load.yamlfile import YamlFile
-from threadready.load.yamlnodes import plain
-from threadready.patterns import clean_path, glob_matches, literal_prefix
+from threadready.paperwork import Paperwork
 from threadready.repository.history import History
 from threadready.repository.objects import Repository, work_tree_above
 from threadready.repository.tree import Tree
-
-_OWN_FOLDERS = ("checklist/", "register/")
 
 
 class Workspace:
@@ -67,7 +62,7 @@ class Workspace:
 
         def is_paperwork(full_path: str) -> bool:
             path = history.own_path(full_path) if history else None
-            return path is not None and self._is_paperwork(path)
+            return path is not None and path in self._paperwork
 
         return self._trees.setdefault((repository.folder, commit, root), Tree(repository, commit, root, is_paperwork))
 
@@ -77,31 +72,8 @@ class Workspace:
         return History(self.repository(top), self.root) if top else None
 
     @cached_property
-    def _named_files(self) -> tuple[frozenset[str], tuple[str, ...]]:
-        """The paths and the globs that any checklist names. A broken one names none, and is reported elsewhere."""
-        named: list[object] = []
-        for path in self.checklists.values():
-            with suppress(InputError):
-                file = YamlFile(path, read_bytes(inside(self.root, path, Place(path)), path))
-                evidence = plain(file.node("evidence"))
-                keys = (("design",), ("companions",), ("register",), ("announce", "template"))
-                for value in (
-                    *(plain(file.node(*key)) for key in keys),
-                    *(evidence.values() if isinstance(evidence, dict) else ()),
-                ):
-                    named += value if isinstance(value, list) else [value]
-        paths = {clean_path(path) for path in named if isinstance(path, str)}
-        return frozenset(paths), tuple(path for path in paths if literal_prefix(path) != path)
-
-    def _is_paperwork(self, path: str) -> bool:
-        """Whether a file of the workspace belongs to a proposal, and so is no part of the code beside it."""
-        paths, globs = self._named_files
-        if path in paths or path.startswith(_OWN_FOLDERS) or path.endswith(".chart.svg"):
-            return True
-        in_named_folder = any(path[:end] in paths for end, character in enumerate(path) if character == "/")
-        return in_named_folder or any(
-            path.startswith(literal_prefix(glob)) and glob_matches(glob, path) for glob in globs
-        )
+    def _paperwork(self) -> Paperwork:
+        return Paperwork(self.root, self.checklists.values())
 
     def close(self) -> None:
         for repository in self._repositories.values():

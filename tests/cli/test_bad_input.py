@@ -40,6 +40,7 @@ def test_every_fault_is_told_in_one_run_and_nothing_is_written(propose, command)
             {"checklist/p.yml": "design: design.md\nimplementation:\n  ref: nope"},
             "p.yml:3: error: The repository has no",
         ),
+        ({"checklist/p.yml": "design: design.md\nimplementation: {root: libs}"}, "has no folder libs"),
         ({"checklist/p.yaml": "design: design.md"}, "same id"),
     ],
 )
@@ -67,7 +68,7 @@ def test_a_pattern_that_runs_away_is_stopped(propose, monkeypatch):
 
 def test_users_text_cannot_drive_the_terminal(propose):
     workspace = propose('boxes: {b: {title: "a\\e[2J\\n::error::x", needs: {kind: signoff}}}')
-    assert "a [2J ::error::x" in workspace.run("check").output
+    assert "a[2J ::error::x" in workspace.run("check").output
 
 
 def test_a_full_disk_changes_no_file(tmp_path, monkeypatch):

@@ -119,13 +119,13 @@ def test_evidence_of_a_release_outlives_later_commits(project, implementation):
     implementation.commit({"src/store.py": "first = 2\n"})
     assert made.faults() == []
     assert made.pin().faults() == []
-    assert made.record("--commit", "main").rules() == ["evidence-stale"]
+    assert made.record("run", "--commit", "main").rules() == ["evidence-stale"]
 
 
 def test_the_environment_must_be_the_required_one(project):
     made = project("environment: CI").record()
     assert made.rules() == ["evidence-environment"]
-    assert made.record("--environment", "ci").faults() == []
+    assert made.record("run", "--environment", "ci").faults() == []
 
 
 def test_a_new_run_does_not_inherit_the_environment(project, workspace):

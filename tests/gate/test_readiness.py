@@ -106,6 +106,7 @@ def test_a_replaced_object_or_a_dirty_work_tree_is_not_read(ready, implementatio
         ("design.md", "# Design", "---\nstatus: withdrawn\n---\n# Design", "closed"),
         ("design.md", "report.**", "report.** Edited.", "region-stale"),
         ("design.md", "threadready: checklist", "threadready: cheklist", "region-unknown"),
+        ("checklist/p.yml", "Benchmark report", "Report by TBD", "placeholder"),
         ("checklist/p.yml", "  report:", "#  report:", "no-boxes"),
     ],
 )

@@ -50,6 +50,8 @@ def signed(propose):
         ("register/p.yml", "Because", "No reason", "blocked"),
         ("checklist/p.yml", "in: a", "in: a, max: 9", "blocked"),
         ("checklist/p.yml", "{kind: signoff}", "{kind: signoff, by: A Reviewer}", "blocked"),
+        ("checklist/p.yml", "Final pass", "Cleared by legal", "blocked"),
+        ("checklist/p.yml", "[{kind: signoff}", "[{kind: register}, {kind: signoff}", "blocked"),
         ("checklist/p.lock", "The Author", "A Reviewer", "blocked"),
     ],
 )
@@ -91,3 +93,23 @@ def test_each_box_and_each_named_person_signs_apart(propose):
     assert [need.holds for need in workspace.report().verdicts] == [True, False, False]
     workspace.git("config", "user.name", "A Stranger")
     assert "git knows you as A Stranger" in workspace.run("signoff", "--yes", "--box", "a", status=2).output
+
+
+@pytest.mark.parametrize(("name", "old"), [("design.md", "Always"), ("a.svg", "TLS")])
+def test_a_section_takes_in_its_footnotes_and_pictures(propose, name, old):
+    design = "# 1. One\n\nIt is on.[^a] ![](a.svg)\n\n# 2. Two\n\n[^a]: Always.\n"
+    workspace = propose("boxes: {b: {needs: {kind: signoff, section: 1}}}", design, files={"a.svg": "<svg>TLS</svg>"})
+    workspace.run("signoff", "--yes")
+    assert workspace.report().boxes[0].holds
+    workspace.edit(name, old, "Never")
+    assert not workspace.report().boxes[0].holds
+    assert "Changed since" in workspace.run("signoff", "--yes").output
+
+
+def test_two_signatures_take_two_people(propose):
+    workspace = propose("boxes: {b: {needs: [{kind: signoff}, {kind: signoff}]}}")
+    workspace.run("signoff", "--yes")
+    assert not workspace.report().boxes[0].holds
+    workspace.git("config", "user.name", "A Reviewer")
+    workspace.run("signoff", "--yes")
+    assert workspace.report().boxes[0].holds

@@ -10,6 +10,9 @@ VERSION = r"checks: {v: {kind: value, stated: 'Describes:.*?(\d+\.\d+\S*)', sour
     [
         ("**Describes:** `1.10`.", []),
         ("Describes: the release\r\nv1.10, today", []),
+        ("Describes: [1.10](https://example.org/1.1)", []),
+        ("Describes: 1.10. Describes:\n`1.9`", [("value-differs", "design.md", 2)]),
+        ("```\nDescribes: 1.9\n```", [("value-differs", "design.md", 2)]),
         ("Describes: 1.1", [("value-differs", "design.md", 1)]),
         ("Describes: 1.10\n\né Describes: version\n1.10rc1", [("value-differs", "design.md", 4)]),
         ("Text <!-- Describes: 1.10 -->", [("nothing-to-judge", "checklist/p.yml", 3)]),
@@ -50,6 +53,8 @@ def test_count_bounds(propose, bounds, rules):
     ("content", "rules"),
     [
         ("All runs are *Measured*.", []),
+        ("measuredly <!-- measured -->", ["phrase-missing"]),
+        ("<!-- write me -->", ["nothing-to-judge"]),
         ("unmeasured", ["phrase-missing"]),
         ("measured, **Pending** (CI\n> hardware)", ["phrase-present"]),
         (" \n", ["nothing-to-judge"]),
@@ -105,6 +110,7 @@ def test_the_pin_must_contain_the_release(propose, implementation):
         ("open: Really?, topics: [cost]", []),
         ("blocking: yes, resolution: accepted, topics: cost", []),
         ("answer: A", ["topic-uncovered"]),
+        ("topics: cost, answer: <!-- later -->", ["objection-unanswered"]),
         ("topics: cost, notes: Later", ["objection-unanswered"]),
         ("answer: A, blocking: true, topics: cost", ["objection-blocks"]),
     ],
@@ -129,6 +135,7 @@ def test_register(propose, entry, rules):
         "kind: value, stated: '(zzz)', source: 'a.json#key'",
         "kind: file, path: nothing.md",
         "kind: register",
+        "kind: signoff, covers: register",
         "kind: signoff, section: 9",
     ],
 )
@@ -141,3 +148,16 @@ def test_a_need_that_finds_nothing_to_judge_blocks_with_or_without_the_repositor
     assert workspace.rules("check-ready") == ["nothing-to-judge"]
     implementation.path.rename(implementation.path.with_name("away"))
     assert workspace.json("check-ready", status=1)["boxes"][0]["state"] == "blocked"
+
+
+@pytest.mark.parametrize(
+    ("stated", "rules"), [("10,000.", []), ("1,0000", ["value-differs"]), (".10000", ["value-differs"])]
+)
+def test_a_number_may_be_written_with_thousands_marks(propose, stated, rules):
+    checks = r"checks: {v: {kind: value, stated: 'holds (\S+)', source: 'a.json#n'}}"
+    assert propose(checks, f"It holds {stated}", {"a.json": '{"n": 10000}'}).rules() == rules
+
+
+def test_a_file_that_cannot_be_searched_does_not_show_a_pattern_absent(propose):
+    checks = "checks: {c: {kind: count, pattern: sdk, in: a, max: 0}}"
+    assert propose(checks, code={"a": "sdk".encode("utf-16")}).rules() == ["nothing-to-judge"]

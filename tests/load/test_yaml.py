@@ -64,6 +64,7 @@ def test_a_checklist_as_people_type_it(saved):
         (CLEAN + 'checks:\n  c: {kind: count, pattern: "\\w+", in: a, max: 0}\n', 7, "single quotes"),
         (CLEAN + "checks:\n  c: {kind: count, pattern: ‘sdk’, in: a, max: 0}\n", 7, "curly quotes"),
         (CLEAN + "checks:\n  c: {kind: file, path: a, without: [“pending”]}\n", 7, "curly quotes"),
+        (CLEAN + "checks:\n  c:\n    kind: file\n    path: a\n    with: #12 fixed\n", 10, "has no value"),
         (CLEAN.replace("  b:", "\tb:"), 3, "not tabs"),
         (CLEAN.replace("design: ", "design:\xa0"), 2, "no-break space"),
         (f"```yaml\n{CLEAN}```\n", 1, "``` lines"),

@@ -6,7 +6,7 @@ import pytest
 
 from threadready.files import cache_folder
 from threadready.patterns import glob_matches
-from threadready.repository.urls import web_url
+from threadready.repository.urls import permalink, web_url
 
 CHECKS = "checks: {c: {kind: count, pattern: x, in: a}, r: {kind: release, version: 1}}"
 
@@ -85,3 +85,15 @@ def test_web_url(location):
 )
 def test_globs(glob, matched):
     assert [path for path in ["a.py", "s/b.py", "s/t/c.py"] if glob_matches(glob, path)] == matched
+
+
+@pytest.mark.parametrize(
+    ("remote", "link"),
+    [
+        ("git@work-alias:o/r.git", None),
+        ("git@bitbucket.org:o/r.git", "https://bitbucket.org/o/r/src/c0ffee/a%20b"),
+        ("https://gitbox.apache.org/repos/asf/beam.git", "https://github.com/apache/beam/blob/c0ffee/a%20b"),
+    ],
+)
+def test_a_permalink_takes_its_hosts_form(remote, link):
+    assert (web_url(remote) and permalink(web_url(remote), "c0ffee", "a b")) == link

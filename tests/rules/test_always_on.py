@@ -83,6 +83,8 @@ def test_the_registers_own_references_and_links_have_their_lines(propose):
         ("TODO: ask. Date TBD. By [names], [Your Name] and [link to mirror].", 5),
         ("---\nauthors: [TBD]\n---\n| a |\n|-|\n| tbd |", 2),
         ("`TODO` [DISCUSS] [1] [RFC2119] a[index] [text](x) \\[kept\\] a todo list <!-- TODO -->\n\n- [x] done", 0),
+        ("Until <TBD>, see [this](https://example.org/d/TODO) and [that]() by [Reviewer 1].\n\n<todo>", 5),
+        ("[List](https://example.org/blob/main/TODO.md) [Figure 1]", 0),
         ("```\nTODO\n```\n\n> [!NOTE]\n> Fine.", 0),
     ],
 )

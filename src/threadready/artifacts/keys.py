@@ -14,6 +14,8 @@ _LAST_WORDS = re.compile(rf"(?:(.*?)[ _-])??([^ _-]+(?:[ _-]per[ _-][^ _-]+)?)((
 # As the end of a key, these mean something else more often than a unit.
 _NOT_UNITS = ("min", "b", "x", "h", "day", "week", "second", "bit")
 _SUMMARIES = ("total", "totals", "grand total", "sum", "average", "mean", "aggregated")
+_OUTCOME_KEYS = ("status", "result", "outcome", "state")
+_FAILED = ("failed", "fail", "failure", "error", "errored", "timeout", "aborted", "skipped")
 _COUNTS = ("count", "n", "samples", "runs", "rounds", "iterations")
 
 
@@ -87,7 +89,7 @@ def _named(records: list[_Found], part: str) -> list[_Found]:
         if named := [
             row for row in records if any(type(cell) is str and fold(cell) == wanted for cell in row.node.values())
         ]:
-            return [_Found([row.node], _split_unit(_label(row.node, False) or "")[1] or row.unit) for row in named]
+            return [_Found([row.node], split_unit(_label(row.node, False) or "")[1] or row.unit) for row in named]
     return []
 
 
@@ -103,7 +105,7 @@ def _flattened(found: list[_Found]) -> Iterator[_Found]:
 
 def _spelling(keys: tuple[Any, ...], part: str) -> Any:
     """The one key that is `part`: exactly, else but for case and spacing, else but for its unit."""
-    for fold in (str, folded, lambda name: folded(_split_unit(name)[0])):
+    for fold in (str, folded, lambda name: folded(split_unit(name)[0])):
         wanted = part if fold is str else folded(part)
         if matches := [key for key in keys if fold(str(key)) == wanted]:
             return matches[0] if len(matches) == 1 else None
@@ -111,6 +113,9 @@ def _spelling(keys: tuple[Any, ...], part: str) -> Any:
 
 
 def _child(record: _Found, key: Any) -> _Found:
+    for name, value in record.node.items() if len(record.node) < 100 else ():
+        if type(value) is str and value.lower() in _FAILED and str(name).lower() in _OUTCOME_KEYS:
+            return _Found(MalformedError(f"gives {key} for a run whose {name} is {value}"), None)
     if folded(str(key)) in _COUNTS:
         child = record.node[key]
         if not isinstance(child, list | dict):
@@ -118,11 +123,11 @@ def _child(record: _Found, key: Any) -> _Found:
     beside = [
         unit for name, unit in record.node.items() if str(name).lower() in ("unit", "units") and type(unit) is str
     ]
-    return _Found(record.node.get(key), _split_unit(str(key))[1] or next(iter(beside), None) or record.unit)
+    return _Found(record.node.get(key), split_unit(str(key))[1] or next(iter(beside), None) or record.unit)
 
 
 @lru_cache(1024)
-def _split_unit(name: str) -> tuple[str, str | None]:
+def split_unit(name: str) -> tuple[str, str | None]:
     """("p99", "ms") for `p99_ms`, `p99Ms` or `p99 (ms)`."""
     if (match := _BRACKETED.fullmatch(name[:200])) and not parse_unit(match[2]).is_count:
         return match[1], match[2]

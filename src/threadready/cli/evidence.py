@@ -69,7 +69,7 @@ def _run_url(ctx: click.Context, parameter: click.Parameter, url: str | None) ->
 def add(names: tuple[str, ...], ids: tuple[str, ...], **claimed: Any) -> None:
     """Record in the lock the hashes of evidence, the commit measured, the environment and the run's link.
 
-    NAME is a key under `evidence` in a checklist, or one of its files. With none, all evidence that has files.
+    NAME is a key under `evidence` in a checklist, or one of its files. With none, all whose files are new.
     """
     from threadready.files import exclusive, inside, write_files
     from threadready.gate.recording import Claim
@@ -80,7 +80,7 @@ def add(names: tuple[str, ...], ids: tuple[str, ...], **claimed: Any) -> None:
         locks = {}
         for proposal, its_names in _chosen(load_proposals(workspace, ids), names):
             with errors.gathered():
-                lock = _recorded(proposal, its_names, Claim(**claimed), lines)
+                lock = _recorded(proposal, its_names, Claim(**claimed, only_new=not names), lines)
                 locks[inside(workspace.root, proposal.lock_path, Place(proposal.lock_path))] = lock.encode()
         errors.raise_any()
         write_files(locks)
@@ -130,6 +130,8 @@ def _recorded(proposal: "Proposal", names: list[str], claim: "Claim", lines: lis
             lines.append(
                 f"{proposal.id}: {verb} {name}: {files}, measured at {record.commit[:7]}, {record.environment}."
             )
+            if verb != "recorded" and claim.only_new and (claim.commit or claim.environment or claim.run):
+                lines.append(f"  Its files have not changed. To correct its record, name it: evidence add {name} ...")
             if (old := proposal.lock.evidence.get(name)) and (gone := sorted(old.files.keys() - record.files.keys())):
                 lines.append(f"  The last record also had {some(gone)}. Is this run whole?")
     errors.raise_any()

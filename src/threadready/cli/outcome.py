@@ -9,8 +9,8 @@ from threadready.files import exclusive, inside, write_files
 from threadready.findings import InputError, Place, did_you_mean
 from threadready.load.metadata import Reason, Status
 from threadready.mail.outcome import with_front_matter
-from threadready.mail.wording import one_line
 from threadready.report.findings import printable
+from threadready.text import one_line
 
 _STATUSES, _REASONS = get_args(Status), get_args(Reason)
 

@@ -12,7 +12,7 @@ from threadready.findings import InputError, Place, counted, did_you_mean
 from threadready.gate.changes import since_signoff
 from threadready.gate.report import Report, assess
 from threadready.gate.verdicts import Verdict
-from threadready.kinds.signoff import CHECK_PART, Signoff
+from threadready.kinds.signoff import BOX_PART, CHECK_PART, Signoff
 from threadready.load import lock
 from threadready.proposal import Proposal
 from threadready.report.findings import printable
@@ -88,9 +88,11 @@ def _briefing(report: Report, need: Verdict, kind: Signoff) -> Iterator[str]:
     for part in kind.hashes(need.case):
         if part in texts:
             detail = counted(len(texts[part].split()), "word")
-        else:
+        elif part.startswith(CHECK_PART):
             check = report.checks[part.removeprefix(CHECK_PART)]
             detail = check.reason if check.holds else f"FAILS: {check.reason}"
+        else:
+            detail = "its title and its other needs" if part == BOX_PART else ""
         yield f"  {printable(part)}  {click.style(printable(detail), dim=True)}"
     yield printable(basis(report))
     if not (records := kind.records(need.case)):

@@ -19,7 +19,7 @@ COMPARE: dict[str, Callable[[Fraction, Fraction], bool]] = {
     ">=": operator.ge,
 }
 _SPELLINGS = {
-    "<=": "<=|≤|at most|no more than|within",
+    "<=": "<=|≤|at most|no more than|within|up to",
     ">=": ">=|≥|at least|no less than",
     "<": "<|under|below|less than",
     ">": ">|over|above|more than",
@@ -140,8 +140,10 @@ def _require_direction(reading: Reading, budget: Budget, higher: bool | None) ->
 
 def _verdict(reading: Reading, budget: Budget, amount: Fraction, against: str) -> Verdict:
     limit, name = budget.limit, reading.run.name
-    if amount == 0 and parse_unit(limit.unit).dimension == TIME and reading.statistic != "stddev":
-        return Verdict(name, budget.text, "", f"{name} took no time at all, so nothing was measured.", "Measure it.")
+    if amount <= 0 and parse_unit(limit.unit).dimension == TIME and reading.statistic != "stddev":
+        return Verdict(
+            name, budget.text, "", f"{name} took no time at all, or less, so nothing was measured.", "Measure it."
+        )
     # Enough digits to tell a near miss from the limit.
     digits = next((n for n in range(3, 12) if f"{float(amount):.{n}g}" != f"{float(limit.amount):.{n}g}"), 3)
     measured = with_unit(spell(float(amount), digits), limit.unit) + against

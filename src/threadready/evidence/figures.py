@@ -16,7 +16,11 @@ from threadready.markdown.tree import Node
 from threadready.units import Quantity, exact, find_quantities, parse_unit, readable_unit, spell, with_unit
 
 _PENDING = re.compile(r"pending(?: \(([^()]+)\))?", re.I)
-_QUALIFIER = re.compile(rf"(?<![^\W_])(?:({BOUND})|(~|≈|about|around|roughly|approximately))\s?$", re.I)
+_QUALIFIER = re.compile(
+    rf"(?<![^\W_])(?:({BOUND}|exceed(?:s|ed|ing)?)|(~|≈|about|around|roughly|approximately))\s?$", re.I
+)
+_NEGATION = re.compile(r"(?:\b(?:not|never|no|cannot)|n['’]t)(?: \w+){0,3} $", re.I)
+_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 
 
 class Figure(NamedTuple):
@@ -76,10 +80,18 @@ def _figures_in(
         numbers = everywhere[first:last]
         inner = [number._replace(start=number.start - start, end=number.end - start) for number in numbers]
         figure = Figure(document, path, selector, passage.text[start:end], passage.runs[own[0] : own[-1] + 1], inner)
-        if numbers and (qualifier := _QUALIFIER.search(passage.text[max(0, numbers[0].start - 20) : numbers[0].start])):
-            figure = figure._replace(sign=qualifier[1] and sign_of(qualifier[1]), roughly=bool(qualifier[2]))
+        if numbers:
+            figure = _qualified(figure, passage.text[max(0, numbers[0].start - 60) : numbers[0].start])
         if _claims_a_number(figure, is_evidence(path)):
             yield figure
+
+
+def _qualified(figure: Figure, before: str) -> Figure:
+    """With the bound that the words before it give. "Never takes more than" is "at most"."""
+    if not (qualifier := _QUALIFIER.search(before)) or qualifier[2]:
+        return figure._replace(roughly=bool(qualifier))
+    sign = ">" if qualifier[1].lower().startswith("exceed") else sign_of(qualifier[1])
+    return figure._replace(sign=_OPPOSITE[sign] if _NEGATION.search(before, 0, qualifier.start()) else sign)
 
 
 def _claims_a_number(figure: Figure, is_evidence: bool) -> bool:

@@ -9,7 +9,15 @@ from threadready.findings import InputError
 from threadready.gate.observation import Observation
 from threadready.gate.verdicts import Verdict, Verdicts
 from threadready.kinds.base import Kind
-from threadready.kinds.signoff import CHECK_PART, Signoff, changed_parts, document_parts, register_parts
+from threadready.kinds.signoff import (
+    BOX_PART,
+    CHECK_PART,
+    PICTURE_PART,
+    Signoff,
+    changed_parts,
+    document_parts,
+    register_parts,
+)
 from threadready.load import lock
 from threadready.load.register import Register
 from threadready.load.yamlfile import YamlFile
@@ -21,7 +29,7 @@ _REVISIONS_SEARCHED = 200
 
 
 class Change(NamedTuple):
-    """`old` is None where the earlier text cannot be found."""
+    """`old` is None where there is no earlier text to compare, and `new` then says what to look at."""
 
     subject: str
     old: str | None
@@ -62,19 +70,32 @@ def since_signoff(verdicts: Verdicts, need: Verdict, kind: Signoff, record: lock
     signed = _signed_texts(verdicts.proposal, {part: record.covers[part] for part in changed if part in record.covers})
     then = observation.source.tree(record.commit) if observation.source and record.commit else None
     for part in changed:
+        if part == BOX_PART or part.startswith(PICTURE_PART):
+            yield Change(part, None, f"See {need.case.locate()}." if part == BOX_PART else "Look at it again.")
+            continue
         if not part.startswith(CHECK_PART):
-            yield Change(part, signed.get(part) if part in record.covers else "", texts.get(part, ""))
+            now = texts.get(part, "")
+            old = signed.get(part) if part in record.covers else ""
+            yield Change(
+                part, old, now if old is not None else f"git does not hold the signed text. Now: {now or 'gone'}"
+            )
             continue
         check, moved = verdicts.checks.get(part.removeprefix(CHECK_PART)), []
         if check and check.kind.Facts and then and observation.tree:
             moved = list(_differences(part, _prose(check.kind, then), _prose(check.kind, observation.tree)))
-        yield from moved or [Change(part, None, f"{check.reason} ({check.case.locate()})" if check else "")]
+        yield from moved or [Change(part, None, f"See {check.case.locate()}." if check else "It is gone.")]
 
 
 def _signed_texts(proposal: Proposal, wanted: dict[str, str]) -> dict[str, str]:
     """The lock holds only hashes, so the texts that were signed are looked for in git."""
     history, found = proposal.workspace.history, dict[str, str]()
-    paths = list({part.partition("#")[0] for part in wanted if not part.startswith(CHECK_PART)})
+    paths = list(
+        {
+            part.partition("#")[0]
+            for part in wanted
+            if part != BOX_PART and not part.startswith((CHECK_PART, PICTURE_PART))
+        }
+    )
     for path, revisions in history.revisions(paths).items() if history else ():
         for revision in revisions[:_REVISIONS_SEARCHED]:
             if not history or all(part in found for part in wanted if part.partition("#")[0] == path):

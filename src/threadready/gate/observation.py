@@ -50,7 +50,9 @@ class Observation:
 
     def seen_at(self, tree: Tree, check: Check) -> Seen:
         try:
-            return observe(check.kind, tree, use_cache=self.proposal.workspace.use_cache)
+            # Beside its proposals, what a glob finds depends on the checklists too, and not on the commit alone.
+            is_apart = self.source is not None and not self.source.is_workspace
+            return observe(check.kind, tree, use_cache=self.proposal.workspace.use_cache and is_apart)
         except RunawayPatternError as runaway:
             raise runaway_error(runaway, check.locate("pattern")) from None
 

@@ -20,6 +20,8 @@ class Claim(NamedTuple):
     commit: str | None
     environment: str | None
     run: str | None
+    only_new: bool
+    """Said of a run at large, and so not of files that an earlier run left."""
 
 
 def record_of(name: str, source: Source, claim: Claim) -> EvidenceRecord:
@@ -33,6 +35,8 @@ def record_of(name: str, source: Source, claim: Claim) -> EvidenceRecord:
     hashes = {path: each.hash for path, each in shelved.items()}
     old = proposal.lock.evidence.get(name)
     old = old if old and old.is_intact else None
+    if old and old.files == hashes and claim.only_new:
+        return old
     if old and old.files == hashes and claim.commit is None:
         # The same files are the same run, however far the code has moved since.
         commit, content = old.commit, old.content

@@ -19,6 +19,7 @@ from threadready.rules.mirror import stale_mirror
 from threadready.rules.placeholders import placeholders
 from threadready.rules.references import References
 from threadready.rules.supersession import supersession
+from threadready.text import folded_words
 
 
 class Report(Verdicts):
@@ -96,7 +97,7 @@ class Report(Verdicts):
         if proposal.metadata.status in CLOSED:
             message = f"The proposal is {proposal.metadata.status}, so there is nothing to announce."
             yield error("closed", proposal.metadata.place("status"), message, "Change its status to reopen it.")
-        for text in proposal.texts:
+        for text in (*proposal.texts, *proposal.file.texts_under("title", "reason")):
             yield from placeholders(text)
 
     def _uncommitted(self) -> Iterator[Finding]:
@@ -137,7 +138,7 @@ class Report(Verdicts):
 
 
 def _words(text: str) -> str:
-    return "".join(f"{word} " for word in re.findall(r"[^\W_]+", text.casefold()))
+    return f"{folded_words(text)} "
 
 
 def assess(proposals: Iterable[Proposal], extend: Callable[[Report], Report] = lambda report: report) -> list[Report]:

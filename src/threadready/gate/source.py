@@ -72,6 +72,9 @@ class Source:
         if self.repository is None:
             raise InputError.at(self.place("repo"), f"The repository {self.name} is not at hand.", self.how_to_get)
         if tree := self.tree(revision or self.settings.ref):
+            if self.root and self.repository.read(tree.commit, self.root) is None:
+                message = f"The repository has no folder {self.root} at {tree.commit[:7]}."
+                raise InputError.at(self.place("root"), message, "Correct `root`, or commit the folder.")
             return tree
         message = f"The repository has no commit, branch or tag `{revision or self.settings.ref}`."
         raise InputError.at(self.place("ref"), message, "Correct the name, or fetch or commit what it names.")

@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from threadready.checklist import Box
 from threadready.findings import Finding, Place
 from threadready.gate.observation import Observation, runaway_error
 from threadready.kinds.base import Case, Kind
@@ -82,15 +83,16 @@ class Verdicts:
         }
         for check in self.proposal.checks:
             if check.in_box:
-                boxes[check.name].needs.append(self._judge(check, checklist.boxes[check.name].needs))
+                boxes[check.name].needs.append(self._judge(check, checklist.boxes[check.name]))
         return list(boxes.values())
 
     @property
     def verdicts(self) -> list[Verdict]:
         return [*self.checks.values(), *(need for box in self.boxes for need in box.needs)]
 
-    def _judge(self, check: Check, needs: tuple[Kind, ...] = ()) -> Verdict:
-        case = replace(self.case, name=check.name, locate=check.locate, needs=needs)
+    def _judge(self, check: Check, box: Box | None = None) -> Verdict:
+        case = replace(self.case, name=check.name, locate=check.locate)
+        case = replace(case, title=box.title, needs=box.needs) if box else case
         seen, source = self.observation.seen(check), self.observation.source
         try:
             if seen is None:

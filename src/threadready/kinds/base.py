@@ -51,8 +51,9 @@ class Case(Struct, frozen=True, kw_only=True):
     """The key under `checks` or `boxes`."""
     locate: Callable[..., Place]
     """The checklist's line for this check, or for one of its keys."""
+    title: str = ""
     needs: tuple["Kind", ...] = ()
-    """All needs of the box that is being judged."""
+    """With `title`, those of the box that is being judged."""
     kinds: tuple["Kind", ...] = ()
     """Every check and need of the proposal."""
     check_hashes: Callable[[], Mapping[str, str]] = dict

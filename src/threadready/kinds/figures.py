@@ -14,6 +14,7 @@ from threadready.findings import Finding, InputError, error, some
 from threadready.kinds.base import Case, Kind, Words
 from threadready.load.yamlfile import SettingError
 from threadready.markdown.document import Document
+from threadready.markdown.tree import Node
 from threadready.repository.tree import NothingToJudgeError, Tree
 from threadready.rules.figures import figure_fault, figures_in
 from threadready.rules.links import MARKDOWN_SUFFIXES
@@ -81,20 +82,36 @@ class Figures(Kind, frozen=True, kw_only=True, tag="figures"):
 
 def _written(document: Document, start: int, end: int) -> Iterator[tuple[int, Quantity]]:
     """Each figure, after the offset of the run that holds it."""
-    for passage in document.written_passages:
-        if start <= passage.start < end:
-            # A heading's own number is no figure, whatever word follows it.
-            first = int(passage.block.kind == "Heading")
-            found = (each for each in find_quantities(passage.text) if each.has_unit and each.start >= first)
-            yield from ((passage.run_at(each.start).start, each) for each in found)
+    passages = [passage for passage in document.written_passages if start <= passage.start < end]
+    units = _column_units(document) if any(passage.block.kind == "TableCell" for passage in passages) else {}
+    for passage in passages:
+        text = passage.text
+        if passage.block in units and (alone := parse_quantity(text.strip())) and not alone.unit:
+            text = f"{text.rstrip()} {units[passage.block]}"
+        # A heading's own number is no figure, whatever word follows it.
+        first = int(passage.block.kind == "Heading")
+        found = (each for each in find_quantities(text) if each.has_unit and each.start >= first)
+        yield from ((passage.run_at(each.start).start, each) for each in found)
+
+
+def _column_units(document: Document) -> dict[Node, str]:
+    """For each cell under a header such as `p99 (ms)`, that unit."""
+    return {
+        cell: unit
+        for table in document.root.walk("Table")
+        for index, header in enumerate(table.children[0].children)
+        if (unit := keys.split_unit(header.text.strip())[1])
+        for row in table.children[1:]
+        for cell in row.children[index : index + 1]
+    }
 
 
 def _stated(tree: Tree, path: str) -> Iterator[str]:
     text = tree.text(path, "sources")
     if path.lower().endswith(MARKDOWN_SUFFIXES):
         document = Document(path, text.encode())
-        parts = [each.text for each in document.passages] + [each.text for each in document.root.walk("CodeBlock")]
-        text = " ; ".join(parts)
+        yield from (_spelt(quantity) for _, quantity in _written(document, 0, len(document.data)))
+        text = " ; ".join(each.text for each in document.root.walk("CodeBlock"))
     found = (quantity for quantity in find_quantities(text) if quantity.has_unit)
     yield from (_spelt(quantity) for quantity in found)
     if path.lower().endswith((".json", ".toml", ".yml", ".yaml", ".csv")):

@@ -7,7 +7,9 @@ from msgspec import Struct, field
 
 from threadready.findings import Finding
 from threadready.kinds.base import Case, Kind, Words
+from threadready.markdown.outline import HTML_COMMENT
 from threadready.repository.tree import NothingToJudgeError, Tree
+from threadready.rules.links import MARKDOWN_SUFFIXES
 
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
@@ -26,13 +28,15 @@ class File(Kind, frozen=True, kw_only=True, tag="file"):
 
     def observe(self, tree: Tree) -> Phrases:
         text = tree.text(self.path, "path")
-        if not text.strip():
+        shown = HTML_COMMENT.sub("", text) if self.path.lower().endswith(MARKDOWN_SUFFIXES) else text
+        if not shown.strip():
             raise NothingToJudgeError(f"{self.path} is empty.", "Write it, commit it, and pin that commit.", "path")
         if text.startswith("version https://git-lfs") or (self.without and "\0" in text):
             message = f"{self.path} is a Git LFS pointer or is not text, so its words cannot be read."
             raise NothingToJudgeError(message, "Commit it as UTF-8 text.", "path")
-        words = _plain(text)
-        return Phrases([phrase for phrase in (*self.with_, *self.without) if _is_in(phrase, text, words)])
+        # Each is judged the way that errs towards blocking.
+        required = [phrase for phrase in self.with_ if _is_in(phrase, shown, whole=True)]
+        return Phrases(required + [phrase for phrase in self.without if _is_in(phrase, text, whole=False)])
 
     def gist(self, facts: Phrases) -> dict[str, str]:
         return {self.path: " ".join(["exists", *(f'and says "{phrase}"' for phrase in facts.present)])}
@@ -56,9 +60,10 @@ def _plain(text: str) -> str:
     return " ".join(bare.translate(_STRAIGHT_QUOTES).casefold().split())
 
 
-def _is_in(phrase: str, text: str, plain_text: str) -> bool:
+def _is_in(phrase: str, text: str, *, whole: bool) -> bool:
+    """ "Unsupported" never says "supported". Nor, for a `whole` phrase, does "0.3.10" say "0.3.1"."""
     wanted = _plain(phrase)
     if not wanted:
         return phrase in text
-    # "supported" is not said by "unsupported".
-    return bool(re.search(r"(?<![^\W_])" * wanted[0].isalnum() + re.escape(wanted), plain_text))
+    before, after = r"(?<![^\W_])" * wanted[0].isalnum(), r"(?![^\W_]|\.\d)" * (whole and wanted[-1].isalnum())
+    return bool(re.search(before + re.escape(wanted) + after, _plain(text)))

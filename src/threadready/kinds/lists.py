@@ -17,6 +17,8 @@ from threadready.repository.tree import NothingToJudgeError, Tree
 
 class Names(Struct, frozen=True):
     names: list[str]
+    folder: str = ""
+    """What the paths of `entries` share, and their names leave out."""
 
 
 class Lists(Kind, frozen=True, kw_only=True, tag="lists"):
@@ -45,7 +47,7 @@ class Lists(Kind, frozen=True, kw_only=True, tag="lists"):
         if self.entries:
             paths = tree.names(self.entries, self.except_)
             shared = posixpath.commonpath([posixpath.dirname(path) for path in paths])
-            return Names([path[len(shared) :].lstrip("/") for path in paths])
+            return Names([path[len(shared) :].lstrip("/") for path in paths], shared)
         texts = tree.texts(self.in_, self.except_)
         found = {match[1] for _, text in texts for match in find_all(self.pattern or "", text) if match[1]}
         if not (names := sorted(name for name in found if not is_excepted(name, self.except_))):
@@ -57,17 +59,10 @@ class Lists(Kind, frozen=True, kw_only=True, tag="lists"):
 
     def judge(self, facts: Names, case: Case) -> Iterator[Finding]:
         document, section = case.section(self.section)
-        spellings = _Spellings(facts.names, are_paths=bool(self.entries))
-        found = list(listings(document, section))
-        # A section may hold other tables and lists. Ours name something current, or share a header with one that does.
-        current = [listing for listing in found if any(map(spellings.named_by, listing.rows))]
-        headers = [listing.header for listing in current if listing.header]
-        ours = [listing for listing in found if listing.header in headers] or current
-        listed = {name for listing in ours for row in listing.rows for name in spellings.named_by(row)}
-        if missing := [name for name in facts.names if name not in listed]:
-            ours += [listing for listing in current if not listing.header and listing not in ours]
-            listed.update(name for listing in ours for row in listing.rows for name in spellings.named_by(row))
-        for name in missing:
+        spellings = _Spellings(facts, are_paths=bool(self.entries))
+        ours = _ours(list(listings(document, section)), spellings)
+        listed = {name for listing in ours for name in spellings.all_in(listing)}
+        for name in facts.names:
             if name not in listed:
                 message = f"`{name}` is in {self.origin}, and leads no row or item of “{section.heading.text}”."
                 hint = f"Add one that starts with `{name}`, or name it under `except` at {case.locate()}."
@@ -81,7 +76,8 @@ class Lists(Kind, frozen=True, kw_only=True, tag="lists"):
         for row in listing.rows:
             is_name = row.names and (row.names_are_code or plain_names or " " not in row.names[0])
             excepted = any(is_excepted(clean_path(name), self.except_) for name in row.names)
-            if is_name and not excepted and not spellings.named_by(row):
+            is_group_label = len(row.cells) > 1 and not row.names_are_code and not any(row.cells[1:])
+            if is_name and not is_group_label and not excepted and not spellings.named_by(row):
                 message = f"`{row.names[0]}` is not in {self.origin}."
                 hint = "Remove or rename this row, or name it under `except` if it lives elsewhere."
                 yield error("name-gone", document.place(row.start), message, hint)
@@ -98,7 +94,7 @@ class Lists(Kind, frozen=True, kw_only=True, tag="lists"):
             return
         for row in filter(spellings.named_by, listing.rows):
             cell = row.cells[header.index(self.column.casefold())]
-            if not any(re.match(rf"{re.escape(value)}(?![\w?])", cell, re.I) for value in self.values):
+            if not any(re.match(rf"\W*?{re.escape(value)}(?![\w?])", cell, re.I) for value in self.values):
                 message = f"{self.column} of `{row.names[0]}` is “{cell}”."
                 yield error(
                     "column-value", document.place(row.start), message, f"Use one of: {', '.join(self.values)}."
@@ -108,11 +104,26 @@ class Lists(Kind, frozen=True, kw_only=True, tag="lists"):
         return f"{counted(len(facts.names), 'name')} from {self.origin} listed"
 
 
+def _ours(found: list[Listing], spellings: "_Spellings") -> list[Listing]:
+    """A section may hold other tables and lists.
+
+    Ours are the tables with the header of one that names something current, and the lists that add a name to those.
+    """
+    headers = [listing.header for listing in found if listing.header and spellings.all_in(listing)]
+    ours = [listing for listing in found if listing.header in headers]
+    listed = {name for listing in ours for name in spellings.all_in(listing)}
+    for listing in sorted(found, key=lambda listing: -len(spellings.all_in(listing))):
+        if not listed.issuperset(names := spellings.all_in(listing)):
+            ours.append(listing)
+            listed |= names
+    return ours
+
+
 class _Spellings:
     """The ways to write each name: `core/`, `src/pkg/core`, `pkg.core`, `hitl` for hitl.py, `run()`."""
 
-    def __init__(self, names: list[str], *, are_paths: bool) -> None:
-        self.are_paths = are_paths
+    def __init__(self, facts: Names, *, are_paths: bool) -> None:
+        self.are_paths, self.folder, names = are_paths, facts.folder, facts.names
         short: dict[str, list[str]] = {}
         for name in names:
             base = posixpath.basename(name)
@@ -126,10 +137,19 @@ class _Spellings:
     def named_by(self, row: Row) -> set[str]:
         return {name for written in row.names if (name := self._find(written, row.names_are_code))}
 
+    def all_in(self, listing: Listing) -> set[str]:
+        return {name for row in listing.rows for name in self.named_by(row)}
+
+    def _endings(self, written: str) -> Iterator[str]:
+        """Without its qualifier. That of a path must be where the entries lie: tests/api.py is not src/api.py."""
+        for mark in re.finditer("[/.]" if self.are_paths else r"\.|::", written):
+            given, actual = (f"/{path}".replace(".", "/") for path in (written[: mark.start()], self.folder))
+            if not (self.are_paths and self.folder) or given.endswith(actual) or actual.endswith(given):
+                yield written[mark.end() :]
+
     def _find(self, written: str, is_code: bool) -> str | None:
         written = re.sub(r"\(.*\)$", "", written.strip())
-        forms = [written, clean_path(written)]
-        forms += [forms[1][mark.end() :] for mark in re.finditer("[/.]" if self.are_paths else r"\.|::", forms[1])]
+        forms = [written, clean_path(written), *self._endings(clean_path(written))]
         if not is_code and re.search(r"\w[_./]|[A-Z]{2}", first := written.partition(" ")[0]):
             forms.append(clean_path(first))
         exact = next((self.exact[form] for form in forms if form in self.exact), None)

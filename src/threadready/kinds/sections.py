@@ -13,6 +13,7 @@ from threadready.markdown.document import Document, Section
 from threadready.patterns import clean_path
 from threadready.repository.tree import NothingToJudgeError
 from threadready.templates import TEMPLATES, below_title, is_file, read_template, required_sections
+from threadready.text import folded_words
 
 _FILLER = re.compile(r"(?:\b(?:todo|tbd|tbc|fixme|xxx+|wip|to be (?:done|written|decided|determined))\b ?)*")
 _LEFT_FOR_LATER = re.compile(r"\W*(?:TODO|TBD|FIXME)\b|\[[^\]]*\]$|\{.*\}$")
@@ -43,7 +44,7 @@ class Sections(Kind, frozen=True, kw_only=True, tag="sections"):
         if not wanted:
             raise NothingToJudgeError("No section is required.", "Give the template headings, or except fewer.")
         # As typed for the sake of its comments, and as read for the sake of its links.
-        prompts = _plain(" ".join([template.text, *(passage.text for passage in template.passages)]))
+        prompts = folded_words(" ".join([template.text, *(passage.text for passage in template.passages)]))
         for name, is_form in wanted.items():
             found = _find(name, case.papers.documents)
             if not found:
@@ -75,11 +76,7 @@ def _find(name: str, documents: list[Document]) -> list[tuple[Document, Section]
 
 
 def _key(heading: str) -> str:
-    return " ".join(word.removesuffix("s") for word in _plain(heading).split() if word not in ("and", "the"))
-
-
-def _plain(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
+    return " ".join(word.removesuffix("s") for word in folded_words(heading).split() if word not in ("and", "the"))
 
 
 def _is_written(document: Document, section: Section, prompts: str) -> bool:
@@ -95,7 +92,7 @@ def _is_written(document: Document, section: Section, prompts: str) -> bool:
 
 
 def _says_something(text: str, prompts: str) -> bool:
-    words = _plain(text)
+    words = folded_words(text)
     if _FILLER.fullmatch(words) or _LEFT_FOR_LATER.match(text):
         return False
     # "None" is an answer, though some prompt will hold that word too.

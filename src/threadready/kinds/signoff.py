@@ -1,17 +1,21 @@
 """`signoff`: a named person signed, and nothing that the sign-off covers has changed since."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import msgspec
 
-from threadready.files import digest
-from threadready.findings import Finding, some
+from threadready import limits
+from threadready.files import digest, inside, read_bytes
+from threadready.findings import Finding, InputError, Place, some
 from threadready.kinds.base import Case, Kind, Words
 from threadready.load import lock
 from threadready.load.register import Register
 from threadready.markdown.document import Document
+from threadready.repository.tree import NothingToJudgeError
+from threadready.rules.links import target_of
 
-CHECK_PART = "check "
+CHECK_PART, PICTURE_PART, BOX_PART = "check ", "picture ", "the box itself"
 
 
 class Signoff(Kind, frozen=True, kw_only=True, tag="signoff"):
@@ -31,27 +35,48 @@ class Signoff(Kind, frozen=True, kw_only=True, tag="signoff"):
         given = (record for record in case.papers.lock.signoffs if record.is_intact and self.admits(record.by))
         return [record for record in given if record.box == case.name and record.scope == self.scope]
 
+    def _ranges(self, case: Case) -> Iterator[tuple[Document, int, int]]:
+        whole = {document.path: document for document in case.papers.documents}
+        for name in self.scope or whole:
+            if name in whole:
+                yield whole[name], 0, len(whole[name].data)
+            elif name in self.section or not (_is_register(name, case) or name in case.check_hashes()):
+                document, section = case.section(name, "section" if name in self.section else "covers")
+                yield document, section.start, section.end
+
     def texts(self, case: Case) -> dict[str, str]:
         """The wording of each covered part of the documents and the register."""
-        papers = case.papers
-        whole = {document.path: document for document in papers.documents}
-        texts: dict[str, str] = {}
-        for name in self.scope or [*whole, "register"]:
-            if name in whole:
-                texts |= document_parts(whole[name])
-            elif name == "register" or (papers.register and name == papers.register.path):
-                texts |= register_parts(papers.register) if papers.register else {}
-            elif name in self.section or name not in case.check_hashes():
-                document, section = case.section(name, "section" if name in self.section else "covers")
-                texts |= document_parts(document, section.start, section.end)
-        return texts
+        texts = {part: text for bounds in self._ranges(case) for part, text in document_parts(*bounds).items()}
+        entries = register_parts(case.papers.register) if case.papers.register else {}
+        is_named = any(_is_register(name, case) for name in self.covers)
+        if is_named and not entries:
+            raise NothingToJudgeError("There is no objection to sign off.", "Write the register first.", "covers")
+        return texts | entries if is_named or not self.scope else texts
 
     def hashes(self, case: Case) -> dict[str, str]:
         """Every check is covered unless `covers` names some: what a section claims rests on their facts."""
         checks = case.check_hashes()
         named = [name for name in self.covers if name in checks] or list(checks)
         texts = {part: digest(text) for part, text in self.texts(case).items()}
-        return texts | {CHECK_PART + name: checks[name] for name in named}
+        box = [case.title, [need for need in case.needs if not isinstance(need, Signoff)]]
+        settings = {CHECK_PART + name: checks[name] for name in named}
+        settings |= {BOX_PART: digest(msgspec.json.encode(box, order="sorted"))} if case.needs else {}
+        return texts | dict(self._pictures(case)) | settings
+
+    def _pictures(self, case: Case) -> Iterator[tuple[str, str]]:
+        for document, start, end in self._ranges(case):
+            for link in document.outline.links:
+                is_covered = link.is_image and start <= link.start < end and not document.is_generated(link.start)
+                if is_covered and (target := target_of(link.url, document.path)):
+                    with suppress(InputError):
+                        file = inside(case.papers.root, target[0], Place(document.path))
+                        data = read_bytes(file, target[0], limit=limits.IMPLEMENTATION_FILE_BYTES)
+                        yield PICTURE_PART + target[0], digest(data.replace(b"\r\n", b"\n"))
+
+    def _signers_needed(self, case: Case) -> int:
+        """One person cannot give two of a box's sign-offs."""
+        alike = [need for need in case.needs if isinstance(need, Signoff) and need.scope == self.scope]
+        return max(1, sum(not self.by or bool(need.by and all(map(self.admits, need.by))) for need in alike))
 
     def judge(self, facts: None, case: Case) -> Iterator[Finding]:
         now, records = self.hashes(case), self.records(case)
@@ -59,7 +84,11 @@ class Signoff(Kind, frozen=True, kw_only=True, tag="signoff"):
         if not records:
             who = " or ".join(self.by)
             yield case.fault("unsigned", f"Not signed off{f' by {who}' * bool(who)}.", f"Run {command}.")
-        elif not any(record.covers == now for record in records):
+        elif signers := {record.by for record in records if record.covers == now}:
+            if len(signers) < (needed := self._signers_needed(case)):
+                message = f"{needed} people must sign, and only {some(sorted(signers))} did."
+                yield case.fault("unsigned", message, f"Ask another to run {command}.")
+        else:
             last = records[-1]
             message = f"The sign-off of {last.date} by {last.by} has lapsed: what it covers has changed."
             hint = f"Run {command} to read the changes ({some(changed_parts(last.covers, now), 3)}) and sign again."
@@ -67,6 +96,10 @@ class Signoff(Kind, frozen=True, kw_only=True, tag="signoff"):
 
     def summary(self, facts: None) -> str:
         return "signed off, and unchanged since"
+
+
+def _is_register(name: str, case: Case) -> bool:
+    return name == "register" or (case.papers.register is not None and name == case.papers.register.path)
 
 
 def changed_parts(before: dict[str, str], after: dict[str, str]) -> list[str]:
@@ -84,6 +117,14 @@ def document_parts(document: Document, start: int = 0, end: int | None = None) -
     }
     if opening := document.wording(start, bounds[0]):
         parts[document.path] = opening
+    cited = (
+        {note.value.casefold() for note in document.root.walk("FootnoteReference") if start <= note.start < end}
+        if b"[^" in document.data
+        else ()
+    )
+    for note in document.root.walk("FootnoteDefinition") if cited else ():
+        if note.value.casefold() in cited:
+            parts[f"{document.path}#[^{note.value}]"] = document.wording(note.start, note.end)
     if len(headings) > 1:
         # Sections that only change places or levels leave every part as it was.
         outline = "\n".join(f"{'#' * heading.level} {heading.text}" for heading in headings)

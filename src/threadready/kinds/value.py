@@ -1,5 +1,6 @@
 """`value`: what the documents state equals a value in the implementation."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
@@ -11,11 +12,9 @@ from threadready.load.keyed import value_at
 from threadready.load.yamlfile import SettingError
 from threadready.markdown.document import Document
 from threadready.markdown.outline import HTML_COMMENT
+from threadready.markdown.passages import Passage
 from threadready.patterns import find_all
 from threadready.repository.tree import NothingToJudgeError, Tree
-
-# What `\S*` takes in along with a value in running Markdown.
-_TRIM = "`*_\"'.,;:() \t\r\n"
 
 
 class Actual(Struct, frozen=True):
@@ -65,8 +64,8 @@ class Value(Kind, frozen=True, kw_only=True, tag="value"):
 
     def judge(self, facts: Actual, case: Case) -> Iterator[Finding]:
         for place, stated in self.statements(case):
-            if stated.removeprefix("v") != facts.value.strip(_TRIM).removeprefix("v"):
-                message = f"This states {stated}, and {self.origin} has {facts.value}."
+            if _comparable(stated) != _comparable(facts.value):
+                message = f"This states {_trimmed(stated)}, and {self.origin} has {facts.value}."
                 yield error(
                     "value-differs", place, message, f"Write {facts.value}, or pin the commit that it describes."
                 )
@@ -83,22 +82,32 @@ class Value(Kind, frozen=True, kw_only=True, tag="value"):
         return found
 
     def _statements(self, document: Document, start: int, end: int) -> Iterator[tuple[Place, str]]:
-        """Matches in the Markdown as typed, then in passages where markup or wrapping hid one."""
+        """Matches in the text as it reads, then in the rest as typed: for code, and patterns that hold markup."""
+        read: list[Passage] = []
+        for passage in (each for each in document.written_passages if start <= each.start < end):
+            if matches := [match for match in find_all(self.stated, passage.text) if match[1]]:
+                read.append(passage)
+                yield from ((document.place(passage.run_at(each.start(1)).start), each[1]) for each in matches)
         source = document.source(start, end)
         visible = HTML_COMMENT.sub(lambda comment: " " * len(comment[0].encode()), source).replace("\r\n", "\n\n")
-        matched, offset, read = [], start, 0
+        offset, seen = start, 0
         for match in filter(lambda match: match[1], find_all(self.stated, visible)):
-            offset += len(visible[read : match.start(1)].encode())
-            read = max(read, match.start(1))
-            if not document.is_generated(offset):
-                matched.append(offset)
-                yield document.place(offset), match[1].strip(_TRIM)
-        for passage in document.written_passages:
-            if start <= passage.start < end and bisect_left(matched, passage.start) == bisect_left(
-                matched, passage.end
-            ):
-                for match in filter(lambda match: match[1], find_all(self.stated, passage.text)):
-                    yield document.place(passage.run_at(match.start(1)).start), match[1].strip(_TRIM)
+            offset += len(visible[seen : match.start(1)].encode())
+            seen = max(seen, match.start(1))
+            nearest = bisect_left(read, offset, key=lambda passage: passage.end)
+            is_read = nearest < len(read) and read[nearest].block.start <= offset
+            if not is_read and not document.is_generated(offset):
+                yield document.place(offset), match[1]
 
     def summary(self, facts: Actual) -> str:
         return f"{facts.value}, as in {self.origin}"
+
+
+def _trimmed(value: str) -> str:
+    """Without what `\\S*` takes in along with a value in running text."""
+    return value.lstrip("`*_\"'( \t").rstrip("`*_\"'.,;:) \t\r\n")
+
+
+def _comparable(value: str) -> str:
+    value = re.sub(r"^v(?=\d)", "", _trimmed(value))
+    return re.sub(r"\D", "", value) if re.fullmatch(r"\d{1,3}(?:[,_\s]\d{3})+", value) else value

@@ -89,7 +89,7 @@ class Metadata:
         hint = did_you_mean(word, get_args(Status))
         if not (self._header.is_prose and "status" in self._places):
             self.findings.append(error("metadata", place, message, hint))
-        elif word == stated.lower() and hint.startswith("Did you mean"):
+        elif word == stated.lower() and len(word) > len("draft") and hint.startswith("Did you mean"):
             # A section called Status may be about anything, so there only one misspelt word is a mistake.
             self.findings.append(warning("metadata", place, message, hint))
         return "draft"

@@ -1,6 +1,5 @@
 """The register of objections."""
 
-from collections.abc import Iterator
 from functools import cached_property
 from typing import Annotated, Literal
 
@@ -9,6 +8,7 @@ from msgspec import Meta, Struct
 from threadready.findings import InputErrors, Place
 from threadready.load.yamlfile import BOOLEANS, SettingError, YamlFile
 from threadready.markdown.document import Document
+from threadready.markdown.outline import HTML_COMMENT
 
 ResolutionStatus = Literal["accepted", "declined", "withdrawn", "superseded"]
 ObjectionState = Literal["blocking", "unanswered", "open", "answered", "resolved"]
@@ -55,7 +55,7 @@ class Objection(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             return "blocking"
         if self.open:
             return "open"
-        return "answered" if self.answer else "unanswered"
+        return "answered" if HTML_COMMENT.sub("", self.answer).strip() else "unanswered"
 
 
 class RegisterFile(Struct, frozen=True, forbid_unknown_fields=True):
@@ -89,11 +89,5 @@ class Register:
     @cached_property
     def texts(self) -> list[Document]:
         """The public Markdown of every entry, placed at its line. Never the notes."""
-        return list(self._texts())
-
-    def _texts(self) -> Iterator[Document]:
-        for index in range(len(self.objections)):
-            for keys in (("question",), ("answer",), ("open",), ("resolution", "summary")):
-                if node := self.file.node("objections", index, *keys):
-                    first_line = node.start_mark.line + 1 + (getattr(node, "style", "") in ("|", ">"))
-                    yield Document(self.path, node.value.encode(), first_line)
+        texts = self.file.texts_under("question", "answer", "open", "summary")
+        return sorted(texts, key=lambda text: text.first_line)

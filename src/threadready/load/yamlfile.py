@@ -4,7 +4,7 @@ Beyond the declared types: keys and choices may differ in letter case, and one v
 `Annotated[str, Meta(extra={"validate": function})]` and `__post_init__` refuse a value by raising `SettingError`.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from functools import cache
 from typing import Any, TypeVar
 
@@ -16,6 +16,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 from threadready.files import decode
 from threadready.findings import InputError, InputErrors, Place, did_you_mean
 from threadready.load.yamlnodes import Key, child, compose, folded_key, is_null, pairs
+from threadready.markdown.document import Document
 
 T = TypeVar("T")
 BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -46,6 +47,20 @@ class YamlFile:
         for step in path:
             node = found[1] if (found := child(node, step)) else None
         return node
+
+    def texts_under(self, *keys: str) -> Iterator[Document]:
+        """The value of each such key, at any depth, as Markdown placed at its line."""
+        pending = [self.root]
+        while pending:
+            node = pending.pop()
+            if isinstance(node, SequenceNode):
+                pending += reversed(node.value)
+            for key, value in reversed(pairs(node)) if isinstance(node, MappingNode) else ():
+                if isinstance(value, ScalarNode) and folded_key(key.value) in keys:
+                    first_line = value.start_mark.line + 1 + (value.style in ("|", ">"))
+                    yield Document(self.name, value.value.encode(), first_line)
+                else:
+                    pending.append(value)
 
     def read(self, model: type[T], *, ignore_unknown: bool = False) -> T:
         reader = _Reader(self.name, ignore_unknown)
@@ -103,7 +118,9 @@ class _Reader:
         options = info.types if isinstance(info, types.UnionType) else (info,)
         fitting = [option for option in options if isinstance(node, _shape(option))]
         if is_null(node):
-            return self.refuse(node, f"{label} has no value.", "Give it one, or remove it.")
+            return self.refuse(
+                node, f"{label} has no value.", "Give it one, in quotes if it starts with #, or remove it."
+            )
         if fitting:
             return self.read_fitting(node, fitting, label)
         for option in options:
@@ -161,7 +178,8 @@ class _Reader:
         values: dict[str, Any] = {}
         for name, (key, value) in entries.items():
             if field := fields.get(name):
-                if field.required or not is_null(value):
+                # In a check, a value left blank would drop a requirement unseen.
+                if field.required or info.tag_field or not is_null(value):
                     values[field.name] = self.read(value, field.type, f"`{key.value}`")
             elif name != info.tag_field and not self.ignore_unknown:
                 self.refuse(key, f"There is no key `{key.value}` here.", did_you_mean(name, fields))

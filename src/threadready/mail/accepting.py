@@ -8,8 +8,8 @@ from threadready.load.yamledit import with_value
 from threadready.mail.conversation import Post
 from threadready.mail.matching import Suggestion
 from threadready.mail.message import Message
-from threadready.mail.wording import shortened, without_addresses
 from threadready.markdown.escape import escape
+from threadready.text import shortened, without_addresses
 
 QUESTION_CHARACTERS = 300
 

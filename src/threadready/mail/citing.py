@@ -8,12 +8,13 @@ from threadready.gate.report import Report
 from threadready.load.register import Objection
 from threadready.mail.excerpts import excerpt
 from threadready.mail.inline import Notes
-from threadready.mail.wording import one_line, typed
+from threadready.mail.punctuation import typed
 from threadready.markdown.document import Document
 from threadready.markdown.passages import Passage
 from threadready.proposal import Proposal
 from threadready.repository.urls import permalink
 from threadready.rules.links import MARKDOWN_SUFFIXES, target_of
+from threadready.text import one_line
 
 
 def mail_document(proposal: Proposal, markdown: str) -> Document:

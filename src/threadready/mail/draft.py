@@ -12,8 +12,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from threadready.findings import InputError, Place
-from threadready.mail.wording import printable, shortened, typed
+from threadready.mail.punctuation import typed
 from threadready.mail.wrap import WIDTH, hang, wrap
+from threadready.text import shortened, without_controls
 
 LINE_BYTES = 998
 SUBJECT_CHARACTERS = 400
@@ -47,12 +48,16 @@ class Draft(Struct, frozen=True, kw_only=True):
             message.set_raw("References", "\n ".join(ids))
         message["X-Unsent"] = "1"
         message["X-Mozilla-Draft-Info"] = "internal/draft; deliveryformat=0"
-        body = printable(self.body)
+        body = without_controls(self.body)
         message.set_content(body, charset="utf-8", cte="7bit" if body.isascii() else "8bit")
         return message.as_bytes()
 
     def text(self) -> str:
-        return "".join(f"{name}: {value}\n" for name, value in self._headers().items()) + "\n" + printable(self.body)
+        return (
+            "".join(f"{name}: {value}\n" for name, value in self._headers().items())
+            + "\n"
+            + without_controls(self.body)
+        )
 
     def _headers(self) -> dict[str, Address | str]:
         headers: dict[str, Address | str | None] = {

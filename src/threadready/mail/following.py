@@ -20,8 +20,8 @@ from threadready.mail.headers import author_names, sender_of, subject_of
 from threadready.mail.matching import Matcher, Subject
 from threadready.mail.message import Message, header_text, read_message
 from threadready.mail.picking import gist, is_reply, pick
-from threadready.mail.wording import without_addresses
 from threadready.proposal import Proposal
+from threadready.text import without_addresses
 
 THREAD_MESSAGES = 2000
 

@@ -3,8 +3,9 @@
 import re
 
 from threadready.mail.draft import Address, address, header_words
-from threadready.mail.wording import listed, one_line, typed, without_addresses
+from threadready.mail.punctuation import typed
 from threadready.proposal import Proposal
+from threadready.text import listed, one_line, without_addresses
 
 
 def recipient_of(proposal: Proposal) -> Address | None:

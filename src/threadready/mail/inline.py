@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from itertools import accumulate, groupby
 from urllib.parse import quote
 
-from threadready.mail.wording import typed
+from threadready.mail.punctuation import typed
 from threadready.mail.wrap import GLUE, URL, WIDTH, hang, wrap
 from threadready.markdown.document import Document
 from threadready.markdown.passages import Passage

@@ -15,7 +15,7 @@ from msgspec import Struct
 from threadready.files import digest
 from threadready.mail.archive import MESSAGE_BYTES, Entry
 from threadready.mail.html import html_text
-from threadready.mail.wording import printable, without_addresses
+from threadready.text import without_addresses, without_controls
 
 TEXT_CHARACTERS = 200_000
 UNKNOWN_SENDER = "an unknown sender"
@@ -102,14 +102,14 @@ def header_text(field: str, problems: list[str]) -> str:
             )
         except HeaderParseError:
             problems.append("A header's encoding is damaged.")
-    return " ".join(printable(field).split())
+    return " ".join(without_controls(field).split())
 
 
 def _decoded(data: bytes, charset: str, problems: list[str]) -> str:
     try:
         return data.decode(charset.partition("*")[0], errors="replace")
     except (LookupError, ValueError):
-        problems.append(f"Its charset, {printable(charset)[:40]}, is unknown, so it was read as UTF-8.")
+        problems.append(f"Its charset, {without_controls(charset)[:40]}, is unknown, so it was read as UTF-8.")
         return data.decode(errors="replace")
 
 
@@ -128,7 +128,7 @@ def _name_and_address(field: str, problems: list[str]) -> tuple[str, str]:
     # parseaddr splits an unquoted "Surname, Name <address>" at the comma.
     angled = re.fullmatch(r'([^"<]*)<([^<>]*)>', field)
     name, address = angled.groups() if angled else parseaddr(field)
-    return header_text(name, problems), printable(address).lower().removesuffix(".invalid")
+    return header_text(name, problems), without_controls(address).lower().removesuffix(".invalid")
 
 
 def _date(field: str, problems: list[str]) -> datetime | None:
@@ -146,7 +146,7 @@ def _text(parsed: Parsed, problems: list[str]) -> str:
     problems += [_STRUCTURAL_DEFECTS[name] for name in defects if name in _STRUCTURAL_DEFECTS]
     if not text.strip():
         problems.append("It has no text that can be read.")
-    return printable(text)
+    return without_controls(text)
 
 
 def _part_text(part: Parsed, problems: list[str]) -> str:

@@ -11,10 +11,10 @@ from threadready.mail.accepting import cites
 from threadready.mail.conversation import Post
 from threadready.mail.following import Reading, matcher
 from threadready.mail.matching import Suggestion
-from threadready.mail.wording import shortened, without_addresses
 from threadready.mail.wrap import hang, wrap
 from threadready.proposal import Proposal
 from threadready.report.findings import printable
+from threadready.text import shortened, without_addresses
 
 _QUOTE_CHARACTERS = 160
 _LINE_COLUMNS = 100

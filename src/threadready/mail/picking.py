@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 
 from threadready.mail.archive import Entry
 from threadready.mail.message import header_text, key_of
-from threadready.mail.wording import typed
+from threadready.mail.punctuation import typed
 
 _REPLY = r"(?:re|aw|sv|antw|vs|odp|res|r|fwd?|wg|tr|回复|答复|回覆)\s?(?:\[\d+\])?\s?[:：]"
 _PREFIXES = re.compile(rf"(?:\s*(?:{_REPLY}|\[[^\[\]]{{0,40}}\]))*+", re.I)

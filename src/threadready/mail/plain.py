@@ -5,7 +5,7 @@ from itertools import groupby
 
 from threadready.mail.html import html_text
 from threadready.mail.inline import Inlines, Notes
-from threadready.mail.wording import typed
+from threadready.mail.punctuation import typed
 from threadready.mail.wrap import GLUE, WIDTH, columns, hang, quoted, wrap
 from threadready.markdown.document import Document
 from threadready.markdown.tree import INLINE, Node

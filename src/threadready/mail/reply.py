@@ -18,10 +18,10 @@ from threadready.mail.excerpts import relative_link
 from threadready.mail.following import matcher
 from threadready.mail.headers import recipient_of, sender_of, signature_of, subject_of
 from threadready.mail.plain import plain_text
-from threadready.mail.wording import listed, shortened, without_addresses
 from threadready.mail.wrap import WIDTH, quoted, wrap
 from threadready.markdown.escape import escape
 from threadready.proposal import Proposal
+from threadready.text import listed, shortened, without_addresses
 
 QUOTE_CHARACTERS = 600
 _REFERENCES_KEPT = 20

@@ -13,11 +13,11 @@ from threadready.load.register import Objection
 from threadready.mail import excerpts
 from threadready.mail.citing import register_markdown
 from threadready.mail.headers import author_names, signature_of, title_of
-from threadready.mail.wording import listed
 from threadready.markdown.escape import escape
 from threadready.patterns import clean_path
 from threadready.repository.tree import NothingToJudgeError
 from threadready.repository.urls import permalink
+from threadready.text import listed
 
 
 class Entry(NamedTuple):

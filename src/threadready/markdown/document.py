@@ -14,6 +14,7 @@ from threadready.markdown.events import FRONT_MATTER, events, parseable
 from threadready.markdown.outline import HTML_COMMENT, Heading, Outline, read_outline
 from threadready.markdown.passages import Passage, read_passages
 from threadready.markdown.tree import Node, TooDeepError, build_tree
+from threadready.text import folded_words
 
 _REGION_MARK = re.compile(rb"<!--\s*+(?:/\s*+threadready\s*+|threadready\s*+:([^\n<>]*?))-->[ \t]*+\r?$", re.I | re.M)
 
@@ -110,11 +111,14 @@ class Document:
 
     def find_sections(self, name: str) -> list[Section]:
         """The sections with that number, else with those words or that id, else whose heading opens with them."""
-        wanted = _folded(name)
+        wanted = folded_words(name)
         number = name.strip().lstrip("§ ").rstrip(".")
         if numbered := [section for section in self.sections if section.heading.number == number]:
             return numbered
-        names = [(section, _folded(section.heading.text), _folded(section.heading.words)) for section in self.sections]
+        names = [
+            (section, folded_words(section.heading.text), folded_words(section.heading.words))
+            for section in self.sections
+        ]
         exact = [section for section, *forms in names if wanted in forms or name == section.heading.id]
         if exact or not wanted or re.fullmatch(r"[\d.]+", number):
             return exact
@@ -196,7 +200,3 @@ _WORDING_MARKS = {
     "TableCell": ("", " | "),
     "Admonition": ("\n{0[1]}\n", "\n"),
 }
-
-
-def _folded(text: str) -> str:
-    return " ".join(re.findall(r"\w+", text.casefold()))

@@ -42,7 +42,8 @@ def listings(document: Document, section: Section) -> Iterator[Listing]:
 
 
 def _cells(row: Node) -> list[str]:
-    return [" ".join(cell.text.split()) for cell in row.children]
+    standing = ("".join(part.text for part in cell.children if part.kind != "Strikethrough") for cell in row.children)
+    return [" ".join(text.split()) for text in standing]
 
 
 def _leading_cell(row: Node) -> Node:

@@ -1,6 +1,5 @@
 """Findings as lines of text, and as JSON."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -9,11 +8,12 @@ from click import style
 
 from threadready.findings import Finding
 from threadready.repository.urls import redacted
+from threadready.text import without_controls
 
 
 def printable(text: str) -> str:
     """Users' text on one line, with nothing in it that a terminal or a CI log would obey."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]", " ", text).replace("##[", "## [")
+    return without_controls(text).replace("\n", " ").replace("##[", "## [")
 
 
 def finding_lines(findings: Iterable[Finding], indent: str = "") -> Iterator[str]:

@@ -115,8 +115,7 @@ def change_lines(changes: Iterable[Change]) -> Iterator[str]:
     for change in changes:
         yield style(f"  {printable(change.subject)}", bold=True)
         if change.old is None:
-            now = f"Now: {printable(change.new)}" if change.new else "It is now gone."
-            yield f"    Changed, and git does not hold what it was. {now}"
+            yield f"    Changed. {printable(change.new)}"
             continue
         pieces = []
         for kind, text in word_diff(change.old, change.new):

@@ -2,7 +2,7 @@
 
 import posixpath
 from bisect import bisect_left
-from codecs import BOM_UTF8
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import Any
@@ -72,12 +72,13 @@ class Tree:
         return self.repository.blob(entry.blob, path)
 
     def text(self, path: str, key: str = "") -> str:
-        return _searchable(self.read(path, key))
+        return _searchable(self.read(path, key), path)
 
     def texts(self, globs: Iterable[str], excepted: Iterable[str] = ()) -> Iterator[tuple[str, str]]:
         """The path and text of each of `files`."""
         entries = [(entry.blob, path) for path in self.files(globs, excepted) if (entry := self._entry(path))]
-        return zip((path for _, path in entries), map(_searchable, self.repository.blobs(entries)), strict=True)
+        for (_, path), data in zip(entries, self.repository.blobs(entries), strict=True):
+            yield path, _searchable(data, path)
 
     def files(self, globs: Iterable[str], excepted: Iterable[str] = (), key: str = "in") -> list[str]:
         """The files that the globs match, or that lie in the folders they name. Each glob must find one."""
@@ -105,7 +106,9 @@ class Tree:
             return
         prefix = literal_prefix(glob)
         glob = f"{glob}/**" if prefix == glob else glob
-        yield from (path for path in self._under(prefix) if glob_matches(glob, path) and self.entries[path].is_file)
+        matched = (path for path in self._under(prefix) if glob_matches(glob, path) and self.entries[path].is_file)
+        # A proposal beside its code would otherwise find its own claims there.
+        yield from filter(self._is_content, matched)
 
     def _names(self, glob: str) -> Iterator[str]:
         prefix = literal_prefix(glob)
@@ -127,8 +130,11 @@ class Tree:
         return [path for path in self.repository.uncommitted([self.root or "."]) if not self._is_paperwork(path)]
 
 
-def _searchable(data: bytes) -> str:
-    """Any encoding is let through, and every line ends in a line feed alone."""
+def _searchable(data: bytes, path: str) -> str:
+    """Binary files are let through, and every line ends in a line feed alone."""
+    if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        message = f"{path} is UTF-16, in which nothing would be found."
+        raise NothingToJudgeError(message, "Save it as UTF-8, or leave it out with `except`.")
     return data.removeprefix(BOM_UTF8).decode(errors="replace").replace("\r\n", "\n")
 
 

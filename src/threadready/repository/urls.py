@@ -4,6 +4,7 @@ import re
 from urllib.parse import quote
 
 _SCP_LIKE = re.compile(r"(?:[^/\s]+@)?([\w.-]{2,}):(?!//)(.*)")
+_ROUTES = {"bitbucket.org": "src", "codeberg.org": "src/commit"}
 
 
 def is_url(location: str) -> bool:
@@ -26,9 +27,13 @@ def web_url(location: str) -> str | None:
         address = f"https://{match[1]}/{match[2]}"
     else:
         return None
-    return address.rstrip("/").removesuffix(".git")
+    # A host with no dot is an alias from someone's ssh settings.
+    return address.rstrip("/").removesuffix(".git") if "." in address.split("/")[2] else None
 
 
 def permalink(web: str, commit: str, path: str = "") -> str:
-    """In the form that GitHub and GitLab both serve."""
-    return f"{web}/blob/{commit}/{quote(path)}" if path else f"{web}/tree/{commit}"
+    """In the form of the host, which is taken to be that of GitHub and GitLab unless it is known to differ."""
+    if mirrored := re.fullmatch(r"https?://gitbox\.apache\.org/repos/asf/(.+)", web):
+        web = f"https://github.com/apache/{mirrored[1]}"
+    route = _ROUTES.get(web.split("/")[2]) or ("blob" if path else "tree")
+    return f"{web}/{route}/{commit}" + (f"/{quote(path)}" if path else "")

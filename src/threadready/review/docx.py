@@ -6,10 +6,10 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-from threadready.mail.wording import printable, without_addresses
 from threadready.mirror.provenance import PROPERTY, Provenance, read_provenance
 from threadready.review.package import Element, Package, W
 from threadready.review.stream import BREAK, Form, Revision, Segment, Stream
+from threadready.text import without_addresses, without_controls
 
 _W14 = "{http://schemas.microsoft.com/office/word/2010/wordml}"
 _W15 = "{http://schemas.microsoft.com/office/word/2012/wordml}"
@@ -57,7 +57,7 @@ class Change(NamedTuple):
 
 
 def reviewer(author: str) -> str:
-    return " ".join(without_addresses(printable(author), keep_user=True).split()) or "Unnamed reviewer"
+    return " ".join(without_addresses(without_controls(author), keep_user=True).split()) or "Unnamed reviewer"
 
 
 class Copy:
@@ -188,7 +188,7 @@ def _comment_text(comment: Element) -> str:
     marks = {f"{W}p": "\n", f"{W}br": "\n", f"{W}tab": " "}
     parts = [marks.get(node.tag) or node.text or "" for node in comment.iter(f"{W}t", *marks)]
     # Google Docs writes a mention as a plus sign and an address.
-    return without_addresses(re.sub(r"\B\+(?=\w[\w.+-]*@)", "", printable("".join(parts)))).strip()
+    return without_addresses(re.sub(r"\B\+(?=\w[\w.+-]*@)", "", without_controls("".join(parts)))).strip()
 
 
 def _in_threads(remarks: list[Remark], last: int) -> list[Remark]:

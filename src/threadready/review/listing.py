@@ -6,13 +6,13 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from threadready.load.comments import Comment, threads
-from threadready.mail.wording import shortened
 from threadready.mirror.layout import Layout
 from threadready.proposal import Proposal
 from threadready.review.follow import Spot, follow
 from threadready.review.session import Session
 from threadready.review.store import Store
 from threadready.review.suggestions import Revision, Suggestion
+from threadready.text import shortened
 
 
 class Listing:

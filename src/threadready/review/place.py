@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from threadready.files import digest
 from threadready.load.comments import Comment
-from threadready.mail.wording import printable, without_addresses
 from threadready.mirror.model import OBJECT, Paragraph
 from threadready.review.docx import Point, Remark
 from threadready.review.follow import CONTEXT
 from threadready.review.route import Route
 from threadready.review.stream import BREAK
+from threadready.text import without_addresses, without_controls
 
 _LONGEST_QUOTE = 2000
 
@@ -46,7 +46,7 @@ def placed_comments(route: Route, commit: str) -> Iterator[Comment]:
 
 
 def _plain(text: str) -> str:
-    return " ".join(printable(text).replace(OBJECT, "□").split())
+    return " ".join(without_controls(text).replace(OBJECT, "□").split())
 
 
 def _quote(route: Route, remark: Remark) -> str:

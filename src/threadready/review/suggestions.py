@@ -7,7 +7,6 @@ from typing import Literal
 
 from msgspec import Struct
 
-from threadready.mail.wording import printable
 from threadready.mirror.layout import Layout
 from threadready.mirror.model import OBJECT, Paragraph
 from threadready.review.docx import Change
@@ -15,6 +14,7 @@ from threadready.review.edits import Add, AddRow, Edit, Join, RefusedError, Remo
 from threadready.review.route import Route
 from threadready.review.translate import Translator
 from threadready.review.verify import Verifier
+from threadready.text import without_controls
 
 
 class Suggestion(Struct, kw_only=True):
@@ -84,7 +84,7 @@ class Revision:
 
 
 def _shown(text: str) -> str:
-    return printable(text).replace(OBJECT, "□")
+    return without_controls(text).replace(OBJECT, "□")
 
 
 def _described(route: Route, change: Change) -> Suggestion:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from threadready.mail.wording import printable
 from threadready.mirror.model import OBJECT, Mark, Paragraph, Syntax
 from threadready.review.additions import Written, placed
 from threadready.review.bits import GONE, Bit, excerpt, markup, safe_url, take_apart
@@ -14,6 +13,7 @@ from threadready.review.edits import Add, AddRow, Edit, Join, Lines, RefusedErro
 from threadready.review.reword import typed
 from threadready.review.route import Route
 from threadready.review.stream import BREAK, Form, Segment
+from threadready.text import without_controls
 
 Part = list[Segment]
 _MOVED_LETTERS = 20
@@ -183,7 +183,7 @@ class Translator:
         anchor, beside = self._route.anchor(index, after), self._forms[index]
         solid = [part for part in parts if _text(part).strip()]
         if anchor.role == "code" and all(_is_code(part) and not self._is_moved(part) for part in solid):
-            lines = "\n".join(printable(_text(part)) for part in parts)
+            lines = "\n".join(without_controls(_text(part)) for part in parts)
             at = len(self._texts[index]) * after
             return Reword(*self._route.exact(index, at, at), tuple(typed(f"\n{lines}" if after else f"{lines}\n")))
         if anchor.in_cell or not self._lines.stands_alone(anchor):
@@ -224,7 +224,7 @@ class Translator:
         if OBJECT in text or "⟦" in text:
             raise RefusedError("It adds a picture, footnote or symbol, which has no Markdown to copy.")
         if syntax == "code" or self._is_moved(part):
-            return tuple(typed(printable(text)))
+            return tuple(typed(without_controls(text)))
         ambient = frozenset().union(*(one.look for one in (*change.around, *change.segments) if not one.inserted))
         inherited = ambient.intersection(*(segment.look for segment in part if segment.text.strip()))
         return tuple(_formatted(part, inherited, syntax))
@@ -233,7 +233,7 @@ class Translator:
 def _formatted(part: Part, inherited: frozenset[Mark], syntax: Syntax) -> Iterator[Bit]:
     opened: list[Mark] = []
     for look, run in groupby(part, lambda segment: segment.look - inherited):
-        text = printable(_text(list(run)))
+        text = without_controls(_text(list(run)))
         marks = {
             mark
             for mark in look

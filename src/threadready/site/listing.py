@@ -5,12 +5,12 @@ from functools import partial
 import msgspec
 from msgspec import Struct
 
-from threadready.mail.wording import without_addresses
 from threadready.site import search
 from threadready.site.page import Page
 from threadready.site.plan import Plan
 from threadready.site.templating import render
 from threadready.site.view import View
+from threadready.text import without_addresses
 
 VERSION = 1
 FEED_ENTRIES = 50

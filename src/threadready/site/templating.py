@@ -14,9 +14,9 @@ from markupsafe import Markup
 from threadready.cache import remembered
 from threadready.findings import counted
 from threadready.gate.verdicts import Verdict
-from threadready.mail.wording import without_addresses
 from threadready.site.changes import diff_html
 from threadready.site.view import thread_state
+from threadready.text import without_addresses
 
 _TONES = {
     "good": ("ready", "passed", "accepted", "answered", "resolved", "restated", "current", "added", "signed", "met"),
