@@ -9,7 +9,8 @@ from threadready.markdown.tree import Node
 
 _WORDS = r"\b(?:TODO|TBD|TBC|FIXME|XXX+)\b|\b(?:[Tt]odo|[Tt]bd)(?=:|\W*$)|\bLorem ipsum\b"
 # Not citations or ticket numbers ([1], [RFC2119]), indexes (a[i]) or the lists' subject tags.
-_NOT_A_NUMBERED_PERSON = r"(?i:reviewer|author|name|sponsor) \d"
+_NOT_A_BLANK = r"(?i:DISCUSS|VOTE|RESULT|PROPOSAL|ANNOUNCE|CANCEL|RFC|SPIP|LAZY CONSENSUS|sic)\]"
+_NUMBERED_PERSON = r"(?i:reviewer|author|name|sponsor) \d"
 _BLANK = rf"(?<![\w\]\ufffc])\[(?!{_NOT_A_BLANK})(?:[^\W\d](?:[^\W\d]|[ ,:'’/?-]){{2,80}}|{_NUMBERED_PERSON})\]"
 _PLACEHOLDER = re.compile(f"{_WORDS}|{_BLANK}")
 _BLANK_TAG = re.compile(r"<(?:TODO|TBD|TBC|FIXME|XXX+)\b[^<>]*>", re.I)
