@@ -8,6 +8,7 @@ from threadready.files import inside
 from threadready.findings import InputError, Place
 from threadready.mail.draft import Draft
 from threadready.proposal import Proposal
+from threadready.report.destination import destination
 
 
 def output_path(root: Path, name: str) -> Path:
@@ -22,9 +23,7 @@ def draft_files(proposal: Proposal, draft: Draft, name: str, out: Path | None) -
     contents = {".eml": draft.eml(), ".txt": draft.text().encode()}
     if out is None:
         return {output_path(proposal.root, f"build/{proposal.id}/{name}{end}"): data for end, data in contents.items()}
-    if any(out.resolve() == (proposal.root / path).resolve() for path in proposal.files):
-        raise InputError.at(Place(str(out)), f"{out} is one of the proposal's own files.", "Name another file.")
-    return {out: contents.get(out.suffix.lower(), contents[".eml"])}
+    return {destination(proposal.workspace, out): contents.get(out.suffix.lower(), contents[".eml"])}
 
 
 def shown(paths: Iterable[Path]) -> str:
