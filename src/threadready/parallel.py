@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
@@ -15,7 +16,7 @@ _BATCHES_PER_WORKER = 8
 def map_batches(
     work: Callable[[Sequence[Item]], Result], items: Sequence[Item], items_per_worker: int, label: str
 ) -> Iterator[Result]:
-    """`work` on consecutive batches of `items`, in order. A terminal is shown how far it has got.
+    """`work` on consecutive batches of `items`, in order, with progress.
 
     A process is started only for each `items_per_worker`, which should repay its start.
     """
@@ -28,12 +29,14 @@ def map_batches(
     size = -(-len(items) // (workers * _BATCHES_PER_WORKER))
     batches = [items[start : start + size] for start in range(0, len(items), size)]
     with Pool(workers) as pool:
-        yield from _with_progress(pool.imap(work, batches), len(batches), label)
+        yield from with_progress(pool.imap(work, batches), len(batches), label)
 
 
-def _with_progress(results: Iterable[Result], total: int, label: str) -> Iterator[Result]:
-    shown = sys.stderr.isatty()
-    for done, result in enumerate(results, 1):
-        if shown:
-            sys.stderr.write(f"\r{label} {100 * done // total}%" + "\r\x1b[K" * (done == total))
-        yield result
+def with_progress(steps: Iterable[Result], total: int, label: str) -> Iterator[Result]:
+    """Once the work has taken long enough to notice, a terminal is shown how far it has got."""
+    noticed, shown = time.monotonic() + 0.3, False
+    for done, step in enumerate(steps):
+        if time.monotonic() > noticed and sys.stderr.isatty():
+            shown = sys.stderr.write(f"\r{label} {100 * done // total}%") > 0
+        yield step
+    sys.stderr.write("\r\x1b[K" * shown)

@@ -102,3 +102,22 @@ def test_help_loads_no_heavy_library():
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "click" in loaded
     assert not loaded & {"git", "yaml", "msgspec", "jinja2", "mkdocs", "lxml", "pyromark", "regex"}
+
+
+def test_a_command_killed_as_it_writes_leaves_the_lock_whole_and_the_next_one_free(propose, implementation):
+    workspace = propose(COUNT)
+    workspace.run("pin")
+    before = workspace.read("checklist/p.lock")
+    implementation.commit()
+    dying = "import os; os.fsync = lambda _: os.kill(os.getpid(), 9); from threadready.cli import main; main()"
+    assert subprocess.run([sys.executable, "-c", dying, "pin"], cwd=workspace.path).returncode == -9
+    assert workspace.read("checklist/p.lock") == before
+    workspace.run("pin")
+    assert workspace.read("checklist/p.lock") != before
+
+
+def test_a_collection_shows_only_the_proposals_with_something_to_say(workspace):
+    workspace.write({f"checklist/{name}.yml": f"design: {name}.md" for name in ("fine", "broken")})
+    workspace.write({"fine.md": "# Quiet", "broken.md": "[a](b)"})
+    shown = workspace.run("check", status=1).output
+    assert ("Quiet" in shown, shown.splitlines()[-1]) == (False, "Of 2 proposals: 1 consistent, 0 ready.")

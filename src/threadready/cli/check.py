@@ -61,7 +61,7 @@ def _check_proposals(workspace: "Workspace", ids: tuple[str, ...], output: str, 
     from threadready.mail.gate import include_mail
     from threadready.proposal import load_proposals
     from threadready.report.data import reports_data
-    from threadready.report.terminal import board
+    from threadready.report.terminal import boards
 
     reports = assess(load_proposals(workspace, ids), include_mail)
     findings = (finding for report in reports for finding in (report.gate_findings if gate else report.findings))
@@ -75,7 +75,7 @@ def _check_proposals(workspace: "Workspace", ids: tuple[str, ...], output: str, 
         echo_lines(github.annotations(findings, workspace.root))
         github.write_summary(github.reports_summary(reports, gate=gate))
     else:
-        echo_lines(line for report in reports for line in board(report, gate=gate))
+        echo_lines(boards(reports, gate=gate))
     return all(report.ready if gate else report.is_consistent for report in reports)
 
 

@@ -1,7 +1,7 @@
 """The one report that feeds every output."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -12,6 +12,7 @@ from threadready.gate.generated import stale_regions
 from threadready.gate.verdicts import Verdicts
 from threadready.load.metadata import CLOSED
 from threadready.markdown.document import Document
+from threadready.parallel import with_progress
 from threadready.patterns import glob_matches
 from threadready.proposal import Proposal
 from threadready.rules.links import LinkChecker
@@ -82,7 +83,7 @@ class Report(Verdicts):
     @cached_property
     def blockers(self) -> list[Finding]:
         """What stops the mail beside inconsistency and the boxes."""
-        return self._owned([*self._standing_blockers(), *self._uncommitted()])
+        return self._owned([*self._standing_blockers(), *(self._uncommitted() if self.boxes else ())])
 
     def _standing_blockers(self) -> Iterator[Finding]:
         proposal, source = self.proposal, self.observation.source
@@ -141,10 +142,10 @@ def _words(text: str) -> str:
     return f"{folded_words(text)} "
 
 
-def assess(proposals: Iterable[Proposal], extend: Callable[[Report], Report] = lambda report: report) -> list[Report]:
+def assess(proposals: Sequence[Proposal], extend: Callable[[Report], Report] = lambda report: report) -> list[Report]:
     """Judge each proposal, and let `extend` add to its report. All faults of input are raised together."""
     errors, reports = InputErrors(), []
-    for proposal in proposals:
+    for proposal in with_progress(proposals, len(proposals), "Checking"):
         with errors.gathered():
             report = Report(proposal)
             report.findings, report.boxes  # noqa: B018

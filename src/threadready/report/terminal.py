@@ -1,7 +1,7 @@
 """The readiness board, findings and word diffs for a terminal. click drops the colours where there is none."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from click import style
@@ -35,6 +35,16 @@ def basis(report: Verdicts) -> str:
         where = f"{named}{commit} ({lost})"
     fetched = time.strftime(", fetched on %Y-%m-%d", time.localtime(source.fetched_at)) if source.fetched_at else ""
     return f"Checked against {name} at {where}{fetched}."
+
+
+def boards(reports: Sequence[Report], *, gate: bool) -> Iterator[str]:
+    """Among several proposals, one with no checks, boxes or findings is only counted."""
+    for report in reports:
+        if len(reports) == 1 or gate or report.checks or report.boxes or report.findings:
+            yield from board(report, gate=gate)
+    if len(reports) > 1:
+        consistent, ready = sum(each.is_consistent for each in reports), sum(each.ready for each in reports)
+        yield style(f"Of {len(reports)} proposals: {consistent} consistent, {ready} ready.", bold=True)
 
 
 def board(report: Report, *, gate: bool) -> Iterator[str]:

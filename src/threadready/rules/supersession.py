@@ -13,7 +13,9 @@ def supersession(proposal: Proposal) -> Iterator[Finding]:
         message = f"The proposal has a successor, and its status is {metadata.status}."
         yield error("metadata", metadata.place("superseded_by"), message, "Set `status: superseded`.")
     if metadata.status == "superseded" and not metadata.superseded_by:
-        yield warning("metadata", metadata.place("status"), "Nothing says what superseded it.", "Add `superseded_by`.")
+        yield warning(
+            "metadata", metadata.place("status"), "It does not say what superseded it.", "Add `superseded_by`."
+        )
     for key, names in (("supersedes", metadata.supersedes), ("superseded_by", metadata.superseded_by)):
         for name in names:
             place = metadata.place(key)
