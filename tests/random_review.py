@@ -31,7 +31,7 @@ _KINDS = ["replace"] * 8 + ["delete"] * 4 + ["insert"] * 4 + ["add", "add", "rem
 def exported(data):
     """A mirror of a file that is in no workspace, with no pictures."""
     layout = Layout(Document("design.md", data))
-    converter = Converter(layout, lambda piece: "left out", lambda url, offset: "https://example.org/")
+    converter = Converter(layout, lambda piece: "left out", lambda url, offset: url if "://" in url else None)
     return write_docx(converter.blocks(layout.body), {}, {}, "")
 
 

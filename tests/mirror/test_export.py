@@ -217,3 +217,15 @@ def test_text_stands_where_the_layout_says_it_does(text):
             data[piece.start : piece.end].decode() == piece.text for piece in paragraph.pieces if piece.kind == "text"
         )
     assert set(layout.written) <= set(layout.paragraphs)
+
+
+@pytest.mark.parametrize(
+    ("source", "shown"),
+    [
+        (r"So $a*b*c \{d\}$ *and* $x_1$.", r"So $a*b*c \{d\}$ and $x_1$."),
+        ("$$\nx_1 * y \\\\ <b>z</b> *\n$$", r"$$ x_1 * y \\ <b>z</b> * $$"),
+        (r"From $5 *to* $6, or **$7**-**$8**, or \$a\*\$.", "From $5 to $6, or $7-$8, or $a*$."),
+    ],
+)
+def test_a_formula_is_shown_as_it_is_written_and_a_price_is_none(source, shown):
+    assert Layout(Document("design.md", source.encode())).texts == [shown]

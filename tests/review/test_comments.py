@@ -4,10 +4,11 @@ import io
 import json
 import subprocess
 import zipfile
+from itertools import permutations
 from pathlib import Path
 
 import pytest
-from docx_review import Review
+from docx_review import Review, element, new_run
 from support import CHECKOUT, Repo, need_program
 
 from threadready.load.comments import load_comments
@@ -113,6 +114,46 @@ def test_importing_again_duplicates_nothing_and_keeps_decisions(workspace, copy)
     assert "# typed by hand" in workspace.read(STORE) and "See §1." in workspace.read(STORE)
 
 
+def test_a_reviewer_reopens_what_only_a_copy_resolved_and_no_copy_is_heard_twice(workspace, copy):
+    def copy_where(name, done):
+        review = copy()
+        for words in ("worker", "segment"):
+            review.comment(*review.find(words), words, done=done)
+        review.parts["saved"] = name.encode()
+        return saved(workspace, review, name)
+
+    first, resolved, reopened = copy_where("1.docx", False), copy_where("2.docx", True), copy_where("3.docx", False)
+    for path in (first, resolved, first):
+        workspace.run("comments", path)
+    assert states(workspace) == {"worker": "resolved", "segment": "resolved"}
+    workspace.run("comments", "--resolve", load_comments(workspace.path, "queue")[1].id)
+    assert "reopened in a copy" in workspace.run("comments", reopened).output
+    assert states(workspace) == {"worker": "open", "segment": "resolved"}
+    stored = workspace.read(STORE)
+    for paths in permutations((first, resolved, reopened), 2):
+        workspace.run("comments", *paths)
+        assert workspace.read(STORE) == stored
+    for paths in permutations((resolved, reopened)):
+        (workspace.path / STORE).unlink()
+        workspace.run("comments", *paths)
+        assert set(states(workspace).values()) == {"open"}
+
+
+def test_a_comment_keeps_its_addresses_hyphens_and_powers(workspace, copy):
+    (review := copy()).comment(*review.find("worker"), "See ")
+    review.parts["word/_rels/comments.xml.rels"] = b'<R><R Id="r1" Target="https://e.org/1"/></R>'
+    link, power = element("hyperlink", new_run("this")), new_run("6")
+    link.set("{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id", "r1")
+    power.insert(0, element("rPr", element("vertAlign", val="superscript")))
+    field = element("fldSimple", new_run("that"), instr='HYPERLINK "https://e.org/2" \\l "top"')
+    hyphen = element("r", element("noBreakHyphen"))
+    review.roots["word/comments.xml"][0][0].extend(
+        [link, new_run(", "), field, new_run(": "), hyphen, new_run("10"), power]
+    )
+    workspace.run("comments", saved(workspace, review))
+    assert list(states(workspace)) == ["See this (https://e.org/1), that (https://e.org/2#top): -10^6"]
+
+
 def test_the_same_words_twice_are_two_comments(workspace, copy):
     review = copy()
     for occurrence in (1, 2, 2):
@@ -133,7 +174,7 @@ def test_an_open_comment_holds_the_box_until_it_is_promoted(workspace, copy):
     workspace.run("comments", "--promote", comment.id)
     objection = workspace.report().proposal.register.get("O2")
     assert objection.question == "Too \\<b\\>few\\</b\\>? (On “thousand”.)"
-    assert (objection.raised_by, objection.sections, objection.state) == ("Reviewer A", ("2",), "open")
+    assert (objection.raised_by, objection.sections, objection.state) == ("Reviewer A", ("2",), "unanswered")
     assert workspace.read("register/queue.yml").startswith(register)
     assert "comments-open" not in workspace.rules("check-ready")
     assert "already objection O2" in workspace.run("comments", "--promote", comment.id, status=2).output
@@ -231,7 +272,9 @@ def test_bad_input_gets_its_cause_and_nothing_is_written(workspace, copy):
     for cause, data in causes.items():
         (bad := workspace.path.parent / "bad.docx").write_bytes(data)
         assert cause in workspace.run("comments", saved(workspace, good), bad, "--patch", "p", status=2).output
-    assert "would replace" in workspace.run("comments", saved(workspace, good), "--patch", DESIGN, status=2).output
+    for name in (DESIGN, "register/queue.mirror.yml", "checklist/new.yml", saved(workspace, good)):
+        workspace.run("comments", saved(workspace, good), "--patch", name, status=2)
+    workspace.run("mirror", "--out", "register/queue.docx", status=2)
     assert workspace.git("status", "--porcelain") == ""
 
 

@@ -18,7 +18,7 @@ from support import CHECKOUT, SAMPLES
 from threadready.findings import InputError
 from threadready.review.docx import Copy
 from threadready.review.place import placed_comments
-from threadready.review.stream import BREAK
+from threadready.review.segments import BREAK
 from threadready.review.suggestions import Revision
 
 TRUTH = SAMPLES / "docx/TRUTH.tsv"

@@ -4,22 +4,26 @@
 # ruff: noqa: E501
 
 from functools import cache
+from itertools import permutations
 
 import pytest
 from docx_review import Review, element, text_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from random_review import exported, trial
+from random_review import exported, route_of, trial
 from support import CHECKOUT
 
 from threadready.markdown.document import Document
 from threadready.mirror.layout import Layout
 from threadready.review.docx import Copy
+from threadready.review.follow import follow
+from threadready.review.place import placed_comments
 from threadready.review.route import Route
 from threadready.review.suggestions import Revision
 
 mirror_of = cache(exported)
 TABLE = "| Name | Use |\n|---|---|\n| one | `a` |\n| two | |\n"
+SUPER, SUB = (f'<w:vertAlign w:val="{name}script"/>' for name in ("super", "sub"))
 
 
 def revised(source, *acts, today=None):
@@ -128,6 +132,20 @@ APPLIED = {
     "split": ("One **two three** four.\n", on("split", "One", 8), "One **two**\n\n**three** four.\n"),
     "split item": ("- One. Two.\n", on("split", "One", 5), "- One.\n- Two.\n"),
     "joined": ("One.\n\nTwo.\n", both(on("join", "One"), append("One.", " ")), "One. Two.\n"),
+    "superscript": ("Up to 10 jobs.\n", append("10", "6", look=SUPER), "Up to 10<sup>6</sup> jobs.\n"),
+    "subscript": ("A x.\n", append("x", "i", look=SUB), "A x<sub>i</sub>.\n"),
+    "in superscript": ("A 10<sup>6</sup>.\n", swap("6", "9"), "A 10<sup>9</sup>.\n"),
+    "after superscript": ("A 10<sup>6</sup>.\n", append("6", "x", look=""), "A 10<sup>6</sup>x.\n"),
+    "lowered": ("A 10<sup>6</sup>.\n", swap("6", "0", look=""), "A 100.\n"),
+    "retyped flat": ("A 10<sup>6</sup> b.\n", swap("106 b", "106 c"), "A 106 c.\n"),
+    "in math": ("So $a*b*c_1$ holds.\n", swap("c_1", "\\{c_{2}\\} < [d]"), "So $a*b*\\{c_{2}\\} < [d]$ holds.\n"),
+    "display math": ("> $$\n> x \\\\ y_2\n> $$\n", swap("y_2", "y_{2} * c"), "> $$\n> x \\\\ y_{2} * c\n> $$\n"),
+    "after math": ("So $a$.\n", append("$a$", " *b*"), "So $a$ \\*b\\*.\n"),
+    "math gone": ("So $a_1$ b.\n", swap("$a_1$ "), "So b.\n"),
+    "prices": ("From **$5**-**$6** up.\n", swap("$5-$6 up", "$5-$6 *on*"), "From **$5**-**$6** \\*on\\*.\n"),
+    "own address": ("[https://e.org/c](https://e.org/c).\n", swap("/c", "/z_"), "[https://e.org/z\\_](https://e.org/z_).\n"),
+    "address named": ("[https://e.org/c](https://e.org/c).\n", swap("https://e.org/c", "our site"), "[our site](https://e.org/c).\n"),
+    "beside a comment": ("A dog. <!-- mine -->\n", swap("dog.", "cat."), "A cat. <!-- mine -->\n"),
     "side by side": ("A dog.\n", both(append("dog", " ran"), by("Reviewer B"), swap("dog", "cat")), "A cat ran.\n"),
 }  # fmt: skip
 
@@ -145,6 +163,19 @@ def picture(review):
     review.add_after(review.paragraph("dog"), "x")[-1][0].append(element("drawing"))
 
 
+def relink(old, new):
+    def act(review):
+        name = "word/_rels/document.xml.rels"
+        review.parts[name] = review.parts[name].replace(old.encode(), new.encode())
+
+    return act
+
+
+def unlink(review):
+    link = review.paragraph("dog").find("{*}hyperlink")
+    link.getparent().replace(link, link[0])
+
+
 REGION = "A.\n\n<!-- threadready: checklist -->\nMade.\n<!-- /threadready -->\n"
 REFUSED = {
     "generated": (REGION, swap("Made", "New"), ("Made", "New"), "generated region"),
@@ -159,6 +190,31 @@ REFUSED = {
     "heading joined": ("# H\n\nA.\n", on("join", "H"), ("\n", ""), "joins"),
     "stand-in": ("![A dog](no.png)\n", swap("left out", "cat"), ("left out", "cat"), "not the mirrored text"),
     "formatting": ("A dog.\n", reformat, ("A dog.", "A dog."), "formatting"),
+    "flat in superscript": ("A<sup>12</sup>.\n", append("1", "x", look=""), ("", "x"), "superscript"),
+    "superscript in code": ("```\n10\n```\n", append("10", "6", look=SUPER), ("", "^6"), "superscript"),
+    "half of math": ("So $a*b*c$.\n", swap("$a", "a"), ("$a", "a"), "markup"),
+    "target": (
+        "A [dog](https://e.org/a).\n",
+        relink("e.org/a", "e.org/b"),
+        ("dog (https://e.org/a)", "dog (https://e.org/b)"),
+        "tracking off",
+    ),
+    "bare target": (
+        "A https://e.org/ab.\n",
+        relink("e.org/ab", "e.org/a"),
+        ("https://e.org/ab (no link)", "https://e.org/ab (https://e.org/a)"),
+        "tracking off",
+    ),
+    "unlinked": ("A [dog](https://e.org/a).\n", unlink, ("dog (https://e.org/a)", "dog (no link)"), "tracking off"),
+    "shown address": ("[e.org/c](https://e.org/c).\n", swap("/c", "/z"), ("/c", "/z"), "still lead"),
+    "hidden comment": ("A.\n\nB. <!-- mine -->\n\nC.\n", on("delete", "B"), ("B. \n", ""), "HTML comment"),
+    "hidden in a row": (
+        TABLE.replace("`a`", "<!-- mine -->"),
+        on("delete_row", "one"),
+        ("one\n\n", ""),
+        "HTML comment",
+    ),
+    "hidden anchor": ('A.\n\n## <a id="b"></a>B\n\nC.\n', on("delete", "B"), ("B\n", ""), "anchor"),
     "picture": ("A dog.\n", picture, ("", "\nx□"), "picture"),
 }
 
@@ -226,6 +282,76 @@ def test_importing_again_after_the_patch_changes_nothing(source, act, expected):
 def test_an_edit_to_one_of_several_equal_paragraphs_is_not_guessed():
     result, refused = revised("A.\n\nNo.\n\nNo.\n\nB.\n", swap("No", "Yes"), today="A.\n\nNo.\n\nB.\n")
     assert (result, len(refused)) == ("A.\n\nNo.\n\nB.\n", 1)
+
+
+def table(*rows):
+    return "| Runner | State |\n|---|---|\n" + "".join(f"| {row} |\n" for row in rows)
+
+
+SHAPES = {
+    "rows": lambda parts: table(*(f"{name} | {state}" for name, state in parts)),
+    "labels last": lambda parts: table(*(f"{state} | {name}" for name, state in parts)),
+    "sections": lambda parts: "".join(f"## {n}. {name}\n\n### State\n\n{state}\n\n" for n, (name, state) in enumerate(parts, 1)),
+    "tables": lambda parts: "".join(f"## {name}\n\n{table(f'batch | {state}')}\n" for name, state in parts),
+    "items": lambda parts: "".join(f"- {name}\n  - {state}\n" for name, state in parts),
+    "prose": lambda parts: "".join(f"On {name}:\n\n{state}\n\n" for name, state in parts),
+    "labels": lambda parts: "".join(f"**{name}**\n\n{state}\n\n" for name, state in parts),
+}  # fmt: skip
+RUNNERS = ("Flink", "Spark", "Samza")
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("edited", RUNNERS)
+def test_repeated_text_is_edited_and_commented_only_in_its_own_row_or_section(shape, edited):
+    def text(names, broken=""):
+        return SHAPES[shape]([(name, "It fails." if name == broken else "It works.") for name in names])
+
+    def act(review):
+        review.replace(*review.find("works", RUNNERS.index(edited) + 1), "fails")
+
+    (review := Review(mirror_of(text(RUNNERS).encode()))).comment(*review.find("works", RUNNERS.index(edited) + 1), "?")
+    [comment] = placed_comments(route_of(text(RUNNERS).encode(), review), "")
+    for names in (names for count in (1, 2, 3) for names in permutations((*RUNNERS, "Storm"), count)):
+        result, refused = revised(text(RUNNERS), act, today=text(names))
+        assert result == text(names, "" if refused else edited), names
+        if shape == "prose":
+            continue
+        assert not refused or edited not in names, names
+        spot = follow([comment], Document("design.md", text(names).encode())).get(comment.id)
+        at = text(names, edited).find("fails")
+        assert (spot and spot.offset) == (None if at < 0 else at), names
+
+
+@pytest.mark.parametrize(
+    ("source", "today"),
+    [
+        (table("Flink | works", "Spark | fails"), table("Flink | fails", "Spark | works")),
+        (table("Flink | It works so, since 1"), table("Spark | It works so, since 2")),
+        (
+            "## A\n\nIt works so, since 1.\n\n## B\n\nIt works so, since 2.\n",
+            "## B\n\nIt works so, since 3.\n\n## A\n",
+        ),
+    ],
+)
+def test_an_edit_does_not_follow_its_words_to_another_row_or_section(source, today):
+    result, refused = revised(source, swap("works", "runs"), today=today)
+    assert (result, len(refused)) == (today, 1)
+
+
+def test_an_edit_stays_in_its_column():
+    source = "| | Batch | Stream |\n|---|---|---|\n| Flink | yes | yes |\n"
+    today = source.replace("Batch | Stream", "Stream | Batch")
+    assert revised(source, swap("yes", "no"), today=today) == (today.replace("yes | yes", "yes | no"), [])
+
+
+def test_rows_that_a_reviewer_reordered_with_tracking_off_mislead_no_edit():
+    def act(review):
+        flink, spark = (next(review.paragraph(name).iterancestors("{*}tr")) for name in ("Flink", "Spark"))
+        review.replace(*review.find("works"), "fails")
+        spark.addnext(flink)
+
+    source = table("Flink | works", "Spark | works")
+    assert revised(source, act)[0] in (source, table("Flink | fails", "Spark | works"))
 
 
 PLACES = "# One\n\nTwo **three**.\n\n- four\n\n| five |\n|---|\n| `six` |\n"

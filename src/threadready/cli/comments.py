@@ -11,6 +11,7 @@ from threadready.files import exclusive, write_files
 from threadready.findings import InputError, Place
 from threadready.mirror.export import real_path
 from threadready.proposal import Proposal
+from threadready.report.destination import destination
 from threadready.report.findings import printable
 from threadready.review.listing import Listing
 from threadready.review.patch import check_branch, make_branch, unified_diff
@@ -49,7 +50,7 @@ def comments(names: tuple[str, ...], output: str, dry_run: bool, **options: Any)
         listing.notes += _decide(store, options)
         files |= store.files()
         if session and options["patch"]:
-            files[options["patch"]] = _patch(proposal, listing, options["patch"], paths)
+            files[destination(workspace, options["patch"])] = _patch(proposal, listing, options["patch"], paths)
         if session and options["branch"]:
             _branch(proposal, session, listing, options["branch"], dry_run)
         if not dry_run:
@@ -99,7 +100,7 @@ def _decide(store: Store, options: dict[str, Any]) -> Iterator[str]:
 
 
 def _patch(proposal: Proposal, listing: Listing, target: Path, copies: Sequence[Path]) -> bytes:
-    if target.resolve() in {path.resolve() for path in (*copies, *(proposal.root / name for name in proposal.files))}:
+    if target.resolve() in {path.resolve() for path in copies}:
         raise InputError.at(Place(str(target)), f"The patch would replace {target}.", "Give it another name.")
     history, path = proposal.workspace.history, real_path(proposal, proposal.design.path)
     patch = unified_diff(history.full_path(path) if history else path, proposal.design.data, listing.revised)

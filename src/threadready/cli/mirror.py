@@ -7,11 +7,13 @@ import click
 from threadready.cli.common import echo_lines, ids_argument, one_proposal, open_workspace
 from threadready.files import exclusive, inside, write_files
 from threadready.findings import InputErrors, Place
-from threadready.load.mirrors import MirrorRecord, record_file, record_path, text_hash
+from threadready.load.mirrors import MirrorRecord, record_file, record_path
 from threadready.mirror.export import export
 from threadready.mirror.pandoc import reviewed_copy
 from threadready.proposal import load_proposals
+from threadready.report.destination import destination
 from threadready.report.findings import finding_lines, printable
+from threadready.rules.mirror import mirror_hash
 
 _RECORDED = (
     "  Recorded in {}, so that `check` tells when the text moves on. Commit it if you share the copy, else delete it."
@@ -34,9 +36,9 @@ def mirror(ids: tuple[str, ...], out: Path | None, draft: bool) -> None:
             with errors.gathered():
                 made = export(proposal, allow_draft=draft)
                 name = str(out or f"build/{proposal.id}/{proposal.id}.docx")
-                path = out or inside(workspace.root, name, Place(name))
+                path = destination(workspace, out) if out else inside(workspace.root, name, Place(name))
                 files |= (kept := reviewed_copy(path)) | {path: made.data}
-                record = MirrorRecord(commit=made.commit, text=text_hash(proposal.design))
+                record = MirrorRecord(commit=made.commit, text=mirror_hash(proposal))
                 files |= (recorded := {} if draft else record_file(workspace.root, proposal.id, record))
                 warnings += made.warnings
                 origin = "a draft, with uncommitted edits" if made.is_draft else f"of commit {made.commit[:12]}"

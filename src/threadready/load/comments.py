@@ -18,8 +18,8 @@ _HEADER = "# Written by threadready comments. Commit it: it holds no reviewer's 
 class Comment(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """`line` is at `commit`, and None where the comment could not be placed.
 
-    `before` and `after` are the words round the quote, by which it is found in later texts. `resolved_in_copy` records
-    that a reviewer's copy has already closed it once, so that importing that copy again does not undo a reopening.
+    `before` and `after` are the words round the quote, by which it is found in later texts. `within` names its
+    row or section, where those words alone could lead to another. `last_word` says what gave it its state.
     """
 
     id: str
@@ -33,10 +33,11 @@ class Comment(Struct, frozen=True, kw_only=True, omit_defaults=True):
     quote: str = ""
     before: str = ""
     after: str = ""
+    within: tuple[str, ...] = ()
     path: str
     line: int | None = None
     commit: str = ""
-    resolved_in_copy: bool = False
+    last_word: Literal["", "author", "resolved in a copy", "reopened in a copy"] = ""
 
     @property
     def is_open(self) -> bool:
@@ -45,6 +46,7 @@ class Comment(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 class _CommentsFile(Struct, frozen=True):
     version: int
+    copies: tuple[str, ...] = ()
     comments: tuple[Comment, ...] = ()
 
 
@@ -72,8 +74,13 @@ def read_comments(file: YamlFile) -> list[Comment]:
     return list(comments)
 
 
-def new_comments_file(comments: Iterable[Comment]) -> bytes:
-    return (_HEADER + dump(_CommentsFile(VERSION, tuple(comments)))).encode()
+def read_copies(file: YamlFile) -> tuple[str, ...]:
+    """The fingerprints of the copies that were imported."""
+    return file.read(_CommentsFile).copies
+
+
+def new_comments_file(comments: Iterable[Comment], copies: Iterable[str] = ()) -> bytes:
+    return (_HEADER + dump(_CommentsFile(VERSION, tuple(copies), tuple(comments)))).encode()
 
 
 def threads(comments: Iterable[Comment]) -> list[list[Comment]]:

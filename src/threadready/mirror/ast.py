@@ -124,7 +124,8 @@ class Converter:
                 if whole:
                     shown = self._picture(whole) if whole.kind == "picture" else self._note(whole.value, in_note)
                 else:
-                    shown = words(text, Mark("code") in marks) if address or Mark("code") in marks else _linked(text)
+                    is_code = Mark("code") in marks or Mark("math") in marks
+                    shown = words(text, is_code) if address or is_code else _linked(text)
                 inner += _formatted(shown, marks)
             url = address and self._target(address.url or _spelled(entries), entries[0][0].start)
             inlines += [link(inner, url)] if url else inner

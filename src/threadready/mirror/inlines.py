@@ -14,6 +14,7 @@ _DELIMITERS = {"Strong": 2, "Emphasis": 1}
 _UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\ufffc\ufffe\uffff]")
 _HTML_TEXT = re.compile(rb"(\s*\n\s*|\s\s+|\t)|(&#?\w+;)|(?:[^\s&]| (?!\s))++|.", re.S)
 _QUOTED_TEXT = re.compile(_HTML_TEXT.pattern.replace(rb"\n\s*", rb"\n[\s>]*"), re.S)
+_FORMULA_TEXT = re.compile(rb"(\r?\n[ \t>]*)|[^\r\n]+")
 _PREFORMATTED = re.compile(rb"(\r?\n)|(&#?\w+;)|[^\r\n&]++|.", re.S)
 
 
@@ -24,6 +25,8 @@ class Inlines:
         self.data = data
         self.pieces: list[Piece] = []
         self.omissions: list[Omission] = []
+        self.hidden: list[tuple[int, bytes]] = []
+        """The comments and anchors, which no reviewer sees, each with its offset."""
         self.in_quote = False
         self.read_to = 0
         """The end of the last element that was taken whole, such as an <svg>, which may span many blocks."""
@@ -64,6 +67,8 @@ class Inlines:
                 self._escaped_text(node)
             elif node.kind == "SoftBreak":
                 self.add("wrap", " ", self.pieces[-1].end if self.pieces else node.start, node.end)
+            elif node.kind == "Code" and self.data[node.start] == ord("$"):
+                self._formula(node)
             elif node.kind == "Code":
                 self._code(node)
             elif node.kind == "Link" or node.kind in _MARKS:
@@ -123,6 +128,16 @@ class Inlines:
                 self.text(part, start, at)
         self.add("close", "", at, node.end, Mark("code"))
 
+    def _formula(self, node: Node) -> None:
+        """It is shown as it is written, dollar signs and all."""
+        self.add("open", "", node.start, node.start, Mark("math"))
+        for match in _FORMULA_TEXT.finditer(self.data, node.start, node.end):
+            if match[1]:
+                self.add("wrap", " ", *match.span())
+            else:
+                self.text(match[0].decode(), *match.span())
+        self.add("close", "", node.end, node.end, Mark("math"))
+
     def lines(self, text: str, start: int, end: int) -> None:
         """Part of a code block."""
         if self.data[start:end] != text.encode():
@@ -145,6 +160,8 @@ class Inlines:
 
     def tag(self, tag: tags.Tag, limit: int) -> None:
         name = tag.name
+        if not name or (name == "a" and not tag.closes and tag.attributes.keys() & {"id", "name"}):
+            self.hidden.append((tag.start, self.data[tag.start : tag.end]))
         if name == "br":
             self.add("atom", "\n", tag.start, tag.end)
         elif name == "img" and (source := tag.attributes.get("src")):

@@ -17,10 +17,14 @@ Syntax = Literal["markdown", "html", "code"]
 
 
 class Mark(NamedTuple):
-    """Formatting: strong, emphasis, strike, code, underline, super, sub, link or autolink."""
+    """Formatting: strong, emphasis, strike, code, math, underline, super, sub, link or autolink."""
 
     name: str
     url: str = ""
+
+
+SCRIPTS = frozenset({Mark("super"), Mark("sub")})
+"""The formatting that changes what a number means."""
 
 
 class Picture(NamedTuple):

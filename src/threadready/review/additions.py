@@ -7,7 +7,7 @@ from typing import NamedTuple
 from threadready.mirror.model import Group, Paragraph
 from threadready.review.bits import Bit
 from threadready.review.edits import Lines, NewParagraph, RefusedError
-from threadready.review.stream import Form
+from threadready.review.segments import Form
 
 _BOXES = {"☐": b"[ ] ", "☑": b"[x] ", "☒": b"[x] "}
 

@@ -46,7 +46,7 @@ def gaps(matched: dict[int, int], first: int, second: int) -> Iterator[tuple[ran
         last_a, last_b = a, b
 
 
-def _key(text: str) -> str:
+def text_key(text: str) -> str:
     return " ".join((_STAND_IN.sub(OBJECT, text) if "⟦" in text else text).split())
 
 
@@ -56,7 +56,7 @@ class _Words:
     def __init__(self, first: str, second: str) -> None:
         self.tokens = [["", *TOKEN.findall(text), ""] for text in (first, second)]
         self.starts = [[0, *accumulate(map(len, tokens))] for tokens in self.tokens]
-        self.matched = common(*([_key(token) or token[:1].isspace() for token in tokens] for tokens in self.tokens))
+        self.matched = common(*([text_key(token) or token[:1].isspace() for token in tokens] for tokens in self.tokens))
 
     def token_at(self, at: int) -> int:
         return min(bisect_right(self.starts[0], at), len(self.tokens[0])) - 1
@@ -83,27 +83,28 @@ class _Words:
 class Alignment:
     """`pairs` maps the first text's paragraphs to the second's. None in the first text is a paragraph to pass over."""
 
-    def __init__(self, first: Sequence[str | None], second: Sequence[str]) -> None:
+    def __init__(self, first: Sequence[str | None], second: Sequence[str], repeated: Container[str] = ()) -> None:
         self.first, self.second = [text or "" for text in first], second
         self._present = [index for index, text in enumerate(first) if text is not None]
-        keys, others = [_key(self.first[index]) for index in self._present], [_key(text) for text in second]
+        keys, others = [text_key(self.first[index]) for index in self._present], [text_key(text) for text in second]
         matched = common(keys, others)
         self._gaps = [
             ([self._present[a] for a in left], right) for left, right in gaps(matched, len(keys), len(others))
         ]
         self.pairs = {self._present[a]: b for a, b in matched.items()}
-        self.doubtful = {self._present[a] for a in _doubtful(keys, others, matched)} if self._gaps else set()
-        """Paragraphs that have an equal neighbour which might as well be the match."""
+        self.doubtful = {self._present[a] for a in _doubtful(keys, others, matched, repeated)}
+        """Paragraphs for which an equal one might as well be the match."""
         self._moved = self._pair_moved(others)
         for left, right in self._gaps:
             self._pair_alike([a for a in left if a not in self._moved], [b for b in right if b not in self._arrived])
+        self.doubtful |= {a for a in self._moved if text_key(self.first[a]) in repeated}
         self._words: dict[int, _Words] = {}
 
     def _pair_moved(self, others: list[str]) -> set[int]:
         loose: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
         for left, right in self._gaps:
             for a in left:
-                loose[_key(self.first[a])][0].append(a)
+                loose[text_key(self.first[a])][0].append(a)
             for b in right:
                 loose[others[b]][1].append(b)
         moved = {here[0]: there[0] for key, (here, there) in loose.items() if len(here) == len(there) == 1 and key}
@@ -174,18 +175,23 @@ class Alignment:
             first, second = (
                 "".join(tokens[gap.start : gap.stop]) for tokens, gap in zip(words.tokens, (left, right), strict=True)
             )
-            if _key(first) != _key(second):
+            if text_key(first) != text_key(second):
                 yield Difference(first.strip(), second.strip(), self.pairs[paragraph], words.starts[1][right.start])
 
 
-def _doubtful(first: list[str], second: list[str], matched: dict[int, int]) -> Iterator[int]:
-    """The matches that could slide into a gap beside them, since it holds the same paragraph at its far end."""
+def _doubtful(first: list[str], second: list[str], matched: dict[int, int], repeated: Container[str]) -> Iterator[int]:
+    """The matches beside a gap that are `repeated` text, or that could slide to an equal paragraph at its far end."""
     for left, right in gaps(matched, len(first), len(second)):
         for gap, texts in ((left, first), (right, second)):
             for step, a, own, far in (
                 (-1, left.start - 1, gap.start - 1, gap.stop - 1),
                 (1, left.stop, gap.stop, gap.start),
             ):
-                while gap and a in matched and 0 <= own < len(texts) and texts[own] == texts[far]:
+                while (
+                    gap
+                    and a in matched
+                    and 0 <= own < len(texts)
+                    and (texts[own] == texts[far] or texts[own] in repeated)
+                ):
                     yield a
                     a, own, far = a + step, own + step, far + step

@@ -4,13 +4,14 @@ import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from threadready.markdown.escape import escape
-from threadready.mirror.model import Mark, Paragraph, Syntax
+from threadready.mirror.model import SCRIPTS, Mark, Paragraph, Syntax
 
 _DELIMITERS = {"strong": b"**", "emphasis": b"*", "strike": b"~~", "code": b"`"}
 _TAGS = {"strong": b"strong", "emphasis": b"em", "strike": b"del", "code": b"code", "link": b"a"}
+_TAGS |= {"super": b"sup", "sub": b"sub"}
 _OPENS_BLOCK = re.compile(rb"(?:#{1,6}|[-+*]|\d{1,9}(?P<dot>[.)]))(?:\s|$)|>|[-=]+\s*$|!!!|\?\?\?")
 
 
@@ -73,7 +74,7 @@ def excerpt(bits: list[Bit], start: int, end: int) -> list[Bit]:
 
 def markup(mark: Mark, syntax: Syntax) -> tuple[Bit, Bit]:
     """For formatting that a reviewer gave to new words."""
-    if syntax == "html":
+    if syntax == "html" or mark in SCRIPTS:
         address = f' href="{html.escape(mark.url)}"'.encode() if mark.url else b""
         opening, closing = b"<%b%b>" % (_TAGS[mark.name], address), b"</%b>" % _TAGS[mark.name]
     elif mark.name == "link":
@@ -85,6 +86,11 @@ def markup(mark: Mark, syntax: Syntax) -> tuple[Bit, Bit]:
 
 def safe_url(url: str) -> str:
     return quote(url, safe="%/:=&?~#+!$,;@*")
+
+
+def bare_address(url: str) -> str:
+    """Without what word processors, and people who show an address, add or leave out."""
+    return re.sub("^(?:https?://|mailto:)|/(?=[#?]|$)|#$", "", unquote(url.strip()))
 
 
 class Speller:
@@ -138,7 +144,7 @@ class Speller:
         if not solid:
             return inside
         before, core, after = inside[: solid[0]], inside[solid[0] : solid[-1] + 1], inside[solid[-1] + 1 :]
-        if opening.source.startswith(b"`") or opening.value.name == "autolink":
+        if opening.source.startswith(b"`") or opening.value.name in ("autolink", "math"):
             core = [self._verbatim(bit) for bit in core]
         if opening.source.startswith(b"`"):
             text = "".join(bit.text for bit in core)

@@ -6,14 +6,18 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
+from threadready.files import digest
+from threadready.mirror.model import OBJECT
 from threadready.mirror.provenance import PROPERTY, Provenance, read_provenance
-from threadready.review.package import Element, Package, W
-from threadready.review.stream import BREAK, Form, Revision, Segment, Stream
+from threadready.review.package import Package, W
+from threadready.review.segments import BREAK, Form, Revision, Segment, spelled_out
+from threadready.review.stream import Stream
 from threadready.text import without_addresses, without_controls
 
 _W14 = "{http://schemas.microsoft.com/office/word/2010/wordml}"
 _W15 = "{http://schemas.microsoft.com/office/word/2012/wordml}"
 _BANNER_WITHIN = 20
+_PLAIN = str.maketrans({"\t": " ", "\u2011": "-", "\xad": "", OBJECT: "□"})
 
 
 class Point(NamedTuple):
@@ -66,7 +70,8 @@ class Copy:
     def __init__(self, name: str, data: bytes) -> None:
         self.name = name
         self._package = Package(name, data)
-        stream = Stream(self._package)
+        self.fingerprint = digest(data)[:12]
+        self._stream = stream = Stream(self._package)
         self.segments, self._anchors = stream.segments, stream.anchors
         self.texts: list[str] = []
         self.forms: list[Form] = []
@@ -104,7 +109,8 @@ class Copy:
     @cached_property
     def remarks(self) -> list[Remark]:
         """In reading order, each reply after what it answers."""
-        root, extended = self._package.beside("comments")[1], self._package.beside("commentsExtended")[1]
+        (path, root), extended = self._package.beside("comments"), self._package.beside("commentsExtended")[1]
+        links = self._package.relations(path)
         nodes = [] if root is None else root.findall(f"{W}comment")
         keys = {text.get(f"{_W14}paraId"): node.get(f"{W}id", "") for node in nodes for text in node.iter(f"{W}p")}
         keys.pop(None, None)
@@ -115,7 +121,7 @@ class Copy:
             key = node.get(f"{W}id", "")
             anchor = self._anchors.get(key)
             span = (anchor[0], anchor[-1]) if anchor else None
-            author, text = reviewer(node.get(f"{W}author", "")), _comment_text(node)
+            author, text = reviewer(node.get(f"{W}author", "")), _comment_text(self._stream.apart(node, links))
             remark = Remark(key, author, _date(node.get(f"{W}date", "")), text, span)
             if (detail := details.get(key)) is not None:
                 parent = keys.get(detail.get(f"{_W15}paraIdParent"))
@@ -184,11 +190,10 @@ def _date(stated: str) -> str:
     return stated if re.fullmatch(r"[1-9]\d{3}-\d\d-\d\d[\dT:.Z+-]*", stated) else ""
 
 
-def _comment_text(comment: Element) -> str:
-    marks = {f"{W}p": "\n", f"{W}br": "\n", f"{W}tab": " "}
-    parts = [marks.get(node.tag) or node.text or "" for node in comment.iter(f"{W}t", *marks)]
+def _comment_text(segments: list[Segment]) -> str:
+    text = spelled_out(segment for segment in segments if not segment.deleted).translate(_PLAIN)
     # Google Docs writes a mention as a plus sign and an address.
-    return without_addresses(re.sub(r"\B\+(?=\w[\w.+-]*@)", "", without_controls("".join(parts)))).strip()
+    return without_addresses(re.sub(r"\B\+(?=\w[\w.+-]*@)", "", without_controls(text))).strip()
 
 
 def _in_threads(remarks: list[Remark], last: int) -> list[Remark]:

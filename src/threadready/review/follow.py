@@ -6,11 +6,13 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
+from rapidfuzz.distance import Postfix, Prefix
 
 from threadready.load.comments import Comment
 from threadready.markdown.document import Document
 from threadready.mirror.layout import Layout
-from threadready.mirror.model import OBJECT
+from threadready.mirror.model import OBJECT, Paragraph
+from threadready.review.holders import Holders, row_of
 
 CONTEXT = 60
 _ALIKE = 70
@@ -31,8 +33,14 @@ def follow(comments: Iterable[Comment], document: Document, layout: Layout | Non
     placed = [comment for comment in comments if comment.line]
     if not placed:
         return {}
-    text = _Text(layout or Layout(document))
-    return {comment.id: spot for comment in placed if (spot := text.find(comment))}
+    layout = layout or Layout(document)
+    text = _Text(document, layout.written)
+    holders = Holders(layout) if any(comment.within for comment in placed) else None
+
+    def find(comment: Comment) -> Spot | None:
+        return text.find_within(comment, holders) if holders and comment.within else text.find(comment)
+
+    return {comment.id: spot for comment in placed if (spot := find(comment))}
 
 
 def _squeezed(text: str) -> str:
@@ -42,8 +50,8 @@ def _squeezed(text: str) -> str:
 class _Text:
     """The whole document without white space, which rewrapping and splitting paragraphs leave alone."""
 
-    def __init__(self, layout: Layout) -> None:
-        self._document, self._paragraphs = layout.document, layout.written
+    def __init__(self, document: Document, paragraphs: list[Paragraph]) -> None:
+        self._document, self._paragraphs = document, paragraphs
         parts = [_squeezed(paragraph.text) for paragraph in self._paragraphs]
         self._ends = list(accumulate(map(len, parts)))
         self._text = "".join(parts)
@@ -65,6 +73,25 @@ class _Text:
         if score >= _ALIKE or (len(found) == 1 and len(quote) >= _DISTINCTIVE):
             return self._spot(at + back * (len(quote) - 1), False)
         return self._reworded(before, quote[: 2 * CONTEXT], after * (len(quote) <= 2 * CONTEXT))
+
+    def find_within(self, comment: Comment, holders: Holders) -> Spot | None:
+        """Only in the comment's own row, item or section, wherever that has moved."""
+        own = holders.held(comment.within)
+        spot = self.find(comment) if own else None
+        if spot and not any(one.start <= spot.offset <= one.end for one in own):
+            spot = None
+        if not own or (spot and not spot.changed):
+            return spot
+        part, before, after = _Text(self._document, own), _squeezed(comment.before), _squeezed(comment.after)
+        quote = _squeezed(comment.quote)
+        # What lay beyond the holder may be anything now, so the nearest letters count most.
+        fits = [(part._shared(before, at, at + len(quote), after), -at) for at in part._occurrences(quote)]
+        if fits:
+            return part._spot(-max(fits)[1], False)
+        return spot or part.find(comment) or (part._spot(0, True) if row_of(own[0]) and part._text else None)
+
+    def _shared(self, before: str, start: int, end: int, after: str) -> int:
+        return Postfix.similarity(before, self._text[:start]) + Prefix.similarity(after, self._text[end:])
 
     def _occurrences(self, sought: str) -> Iterator[int]:
         at = self._text.find(sought) if sought else -1

@@ -31,7 +31,7 @@ class Listing:
         found, known = session.comments(), len(store.comments)
         store.merge(found)
         self._layout, self._new = session.today, len(store.comments) - known
-        self._ids = list(dict.fromkeys(comment.id for comment in found))
+        self._ids = list(dict.fromkeys(comment.id for copy in found.values() for comment in copy))
         self.notes += [
             f"{name} has hardly any of this document's text, so nothing in it is placed." for name in session.unrelated
         ]
@@ -77,6 +77,7 @@ class Listing:
             )
             for comment in thread:
                 state = f"promoted to {comment.objection}" if comment.state == "promoted" else comment.state
+                state += ", reopened in a copy" * (comment.is_open and comment.last_word == "reopened in a copy")
                 yield f"{'    ' if comment.reply_to else '  '}{comment.id} {comment.author} ({state}): {comment.text}"
         for suggestion in self._suggestions:
             yield from self._suggestion_lines(suggestion)
@@ -105,7 +106,7 @@ class Listing:
         )
 
 
-_INTERNAL = ("before", "after", "resolved_in_copy")
+_INTERNAL = ("before", "after", "within", "last_word")
 _STANDINGS = {
     "exact": "",
     "changed": " (the words have changed since)",

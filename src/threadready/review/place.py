@@ -2,17 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
 
 from threadready.files import digest
 from threadready.load.comments import Comment
 from threadready.mirror.model import OBJECT, Paragraph
 from threadready.review.docx import Point, Remark
 from threadready.review.follow import CONTEXT
+from threadready.review.holders import Holders, row_of
 from threadready.review.route import Route
-from threadready.review.stream import BREAK
+from threadready.review.segments import BREAK
 from threadready.text import without_addresses, without_controls
 
 _LONGEST_QUOTE = 2000
+_BESIDE = 12
 
 
 def placed_comments(route: Route, commit: str) -> Iterator[Comment]:
@@ -38,10 +41,11 @@ def placed_comments(route: Route, commit: str) -> Iterator[Comment]:
             quote=quote,
             before=before,
             after=after,
+            within=surroundings.holder_names(*spot, quote) if spot else (),
             path=document.path,
             line=None if offset is None else document.place(offset).line,
             commit=commit,
-            resolved_in_copy=remark.resolved,
+            last_word="resolved in a copy" if remark.resolved else "",
         )
 
 
@@ -84,12 +88,30 @@ def _lead(text: str) -> int:
 
 class _Surroundings:
     def __init__(self, route: Route) -> None:
+        self._layout, self._twins = route.mirrored, route.repeated
         self._starts: dict[Paragraph, int] = {}
         length = 0
         for paragraph in route.mirrored.written:
             self._starts[paragraph] = length
             length += len(paragraph.text) + 1
         self._text = " ".join(paragraph.text for paragraph in route.mirrored.written)
+
+    @cached_property
+    def _holders(self) -> Holders:
+        return Holders(self._layout)
+
+    def holder_names(self, paragraph: Paragraph, at: int, quote: str) -> tuple[str, ...]:
+        """For a cell, and for words that stand elsewhere too."""
+        words = paragraph.text[max(at - _BESIDE, 0) : at + len(quote) + _BESIDE]
+        is_ambiguous = row_of(paragraph) or self._text.count(words) > 1
+        # A heading's words are often in the prose as well, and it is its own name.
+        if (
+            not is_ambiguous
+            or paragraph not in self._starts
+            or (paragraph.role == "heading" and words not in self._twins)
+        ):
+            return ()
+        return self._holders.names(paragraph)
 
     def round(self, paragraph: Paragraph, at: int, quote: str) -> tuple[str, str, str]:
         """The words before the quote, the quote, and the words after it."""

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from threadready.mirror.model import Paragraph
+from threadready.mirror.model import SCRIPTS, Mark, Paragraph, marked
 from threadready.review.align import TOKEN, common, gaps
-from threadready.review.bits import GONE, Bit, still_open
+from threadready.review.bits import GONE, Bit, bare_address, safe_url, still_open
 from threadready.review.edits import RefusedError, Reword
 
 _KEPT_TOKENS = 5
@@ -16,6 +16,7 @@ _KEPT_TOKENS = 5
 def reworded(paragraph: Paragraph, bits: list[Bit], edits: Iterable[Reword], split: bytes) -> list[Bit]:
     """`edits` do not overlap, and are in order. `split` is the source that starts another paragraph like this one."""
     bits = list(bits)
+    addresses = _own_addresses(bits)
     letters = [index for index, bit in enumerate(bits) if bit.text]
     labels = _labels(bits)
     inserted: dict[int, list[Bit]] = {}
@@ -38,7 +39,43 @@ def reworded(paragraph: Paragraph, bits: list[Bit], edits: Iterable[Reword], spl
     for (opening, closing), label in labels.items():
         if GONE in bits[opening:closing] or any(inserted.get(slot) for slot in range(opening + 1, closing + 1)):
             bits[closing] = bits[closing]._replace(source=b"][%b]" % label)
-    return [bit for index in range(len(bits) + 1) for bit in (*inserted.get(index, ()), *bits[index : index + 1])]
+    bits = [bit for index in range(len(bits) + 1) for bit in (*inserted.get(index, ()), *bits[index : index + 1])]
+    return _retargeted(bits, addresses) if addresses else bits
+
+
+def _links(bits: list[Bit]) -> Iterator[tuple[int, int, str]]:
+    """Where each link opens and closes, and its words."""
+    opening = 0
+    for index, bit in enumerate(bits):
+        if bit.kind == "open" and bit.value.name == "link":
+            opening = index
+        elif bit.kind == "close" and bit.value.name == "link":
+            yield opening, index, "".join(one.text for one in bits[opening:index]).strip()
+
+
+def _own_addresses(bits: list[Bit]) -> dict[Mark, str]:
+    """The links whose words are their own address."""
+    links = ((bits[closing].value, words) for _, closing, words in _links(bits))
+    return {mark: words for mark, words in links if bare_address(words) == bare_address(mark.url)}
+
+
+def _retargeted(bits: list[Bit], addresses: dict[Mark, str]) -> list[Bit]:
+    """A link that shows its address must not come to show one and lead to another."""
+    for opening, closing, words in _links(bits):
+        mark = bits[closing].value
+        is_edited = any(bit.kind in ("new", "gone") for bit in bits[opening:closing])
+        if not is_edited or addresses.get(mark, words) == words or not re.fullmatch(r"\S+[./@]\S+", words):
+            continue
+        holder = next((at for at in (closing, opening) if mark.url.encode() in bits[at].source), None)
+        if holder is None or not re.match("https?://", words) or any(bit.kind == "split" for bit in bits):
+            raise RefusedError(
+                "It changes the address that a link shows, and the link would still lead to the old one."
+            )
+        url = safe_url(words)
+        bits[holder] = bits[holder]._replace(source=url.encode().join(bits[holder].source.rsplit(mark.url.encode(), 1)))
+        for at in (opening, closing):
+            bits[at] = bits[at]._replace(value=Mark("link", url))
+    return bits
 
 
 def _labels(bits: list[Bit]) -> dict[tuple[int, int], bytes]:
@@ -56,7 +93,8 @@ def _labels(bits: list[Bit]) -> dict[tuple[int, int], bytes]:
 
 def _narrowed(edit: Reword) -> Iterator[Reword]:
     """Reviewers retype more than they change."""
-    if not edit.new or edit.start == edit.end or any(bit.kind != "new" for bit in edit.new):
+    looks = [marks for piece, marks in marked(edit.paragraph.pieces) for _ in piece.text][edit.start : edit.end]
+    if not edit.new or not looks or any(bit.kind != "new" for bit in edit.new) or any(SCRIPTS & one for one in looks):
         yield edit
         return
     old, new = (
@@ -91,6 +129,12 @@ def _slot(bits: list[Bit], edit: Reword, gone: list[int], slots: range) -> int:
     at = {slot: names(slot) for slot in slots if slot in (slots[0], *gone[:1]) or not bits[slot - 1].text}
     had = [marks for slot, marks in at.items() if slot in gone]
     required, wanted = set.intersection(*had) if had else set(), set(edit.look)
+    # Whether words are raised or lowered is for the reviewer alone to say.
+    level = {mark.name for mark in SCRIPTS} - wanted
+    required -= level
+    at = {slot: marks for slot, marks in at.items() if not (marks & level and text.strip())}
+    if not at:
+        raise RefusedError("It puts ordinary text inside a superscript or subscript.")
     if gone and "autolink" in required:
         # A link that is its own address holds only what can be part of one.
         is_whole = bits[gone[0] - 1].kind == "open" and bits[gone[-1] + 1].kind == "close"

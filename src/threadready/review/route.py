@@ -9,6 +9,7 @@ from threadready.mirror.provenance import beyond_banner
 from threadready.review.align import Alignment, Difference
 from threadready.review.docx import Copy, Point
 from threadready.review.edits import RefusedError
+from threadready.review.holders import aligned, repeated
 
 _LEAST_SHARED = 0.1
 """Of the mirrored text. A file with less of it is some other document, and what the two share is chance."""
@@ -21,7 +22,8 @@ class Route:
         texts = [
             None if index == copy.banner or self.is_blank(index) else text for index, text in enumerate(copy.texts)
         ]
-        self._to_mirrored = Alignment(texts, mirrored.texts)
+        self.repeated = repeated(mirrored)
+        self._to_mirrored = Alignment(texts, mirrored.texts, self.repeated)
         shared = sum(len(mirrored.texts[index]) for index in self._to_mirrored.pairs.values())
         self.is_unrelated = not copy.provenance and shared < _LEAST_SHARED * sum(map(len, mirrored.texts))
         if self.is_unrelated:
@@ -32,7 +34,7 @@ class Route:
 
     @cached_property
     def _to_today(self) -> Alignment:
-        return Alignment(self.mirrored.texts, self.today.texts)
+        return aligned(self.mirrored, self.today)
 
     def is_blank(self, paragraph: int) -> bool:
         """A rule, or space between blocks. An empty cell is not blank: it can be filled."""
@@ -42,6 +44,11 @@ class Route:
         """The place in the mirrored text, even where words round it were changed with tracking off."""
         index = self._to_mirrored.pairs.get(point.paragraph)
         return None if index is None else (self.mirrored.paragraphs[index], self._to_mirrored.near(*point))
+
+    def mirrored_letter(self, point: Point) -> tuple[int, int] | None:
+        """The paragraph and index in the mirrored text, only where the words there are surely the same."""
+        found = self._to_mirrored.carry(point.paragraph, point.at, point.at + 1)
+        return found and found[:2]
 
     def line(self, point: Point) -> int | None:
         """Today's line for a place in the copy, or for the end of the paragraph before it."""

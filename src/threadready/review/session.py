@@ -69,9 +69,10 @@ class Session:
     def unrelated(self) -> list[str]:
         return [route.copy.name for route in self._routes if route.is_unrelated]
 
-    def comments(self) -> list[Comment]:
+    def comments(self) -> dict[str, list[Comment]]:
+        """By the fingerprint of their copy."""
         pairs = zip(self._routes, self._sources, strict=True)
-        return [comment for route, (commit, _) in pairs for comment in placed_comments(route, commit)]
+        return {route.copy.fingerprint: list(placed_comments(route, commit)) for route, (commit, _) in pairs}
 
     def revised(self, data: bytes) -> Revision:
         """`data` is the document as it is in the working tree, or at HEAD."""

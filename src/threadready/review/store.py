@@ -1,6 +1,6 @@
 """Changes to the stored comments: an import, and the author's decisions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from textwrap import indent
@@ -9,7 +9,15 @@ from msgspec.structs import asdict, replace
 
 from threadready.files import inside, newline_of
 from threadready.findings import InputError, Place, did_you_mean
-from threadready.load.comments import Comment, State, comments_path, comments_yaml, new_comments_file, read_comments
+from threadready.load.comments import (
+    Comment,
+    State,
+    comments_path,
+    comments_yaml,
+    new_comments_file,
+    read_comments,
+    read_copies,
+)
 from threadready.load.register import Register
 from threadready.load.yamledit import with_value
 from threadready.load.yamlfile import YamlFile, dump
@@ -25,16 +33,23 @@ class Store:
         self._proposal, self.path = proposal, comments_path(proposal.id)
         self._file = comments_yaml(proposal.root, proposal.id)
         self._stored = read_comments(self._file) if self._file else []
+        self._stored_copies = list(read_copies(self._file)) if self._file else []
+        self._copies = list(self._stored_copies)
         self.comments = {comment.id: comment for comment in self._stored}
         self._register: Register | None = None
 
-    def merge(self, found: Iterable[Comment]) -> None:
-        """A copy may add comments and close them. It never reopens one, and closes each only once."""
-        for comment in found:
-            known = self.comments.setdefault(comment.id, comment)
-            if comment.resolved_in_copy and not known.resolved_in_copy:
-                state = "resolved" if known.is_open else known.state
-                self.comments[known.id] = replace(known, state=state, resolved_in_copy=True)
+    def merge(self, copies: Mapping[str, Sequence[Comment]]) -> None:
+        """By fingerprint, since each copy is heard only once. Where two that are new disagree, a thread stays open."""
+        heard = [comment for name, found in copies.items() if name not in self._copies for comment in found]
+        self._copies += [name for name, found in copies.items() if found and name not in self._copies]
+        for comment in (comment for found in copies.values() for comment in found):
+            self.comments.setdefault(comment.id, comment)
+        for comment in sorted(heard, key=lambda comment: comment.is_open):
+            known = self.comments[comment.id]
+            if not comment.is_open and known.is_open and not known.last_word:
+                self.comments[known.id] = replace(known, state="resolved", last_word="resolved in a copy")
+            elif comment.is_open and (known.state, known.last_word) == ("resolved", "resolved in a copy"):
+                self.comments[known.id] = replace(known, state="open", last_word="reopened in a copy")
 
     def thread(self, name: str) -> list[Comment]:
         """The thread of the comment whose id starts with `name`."""
@@ -47,26 +62,26 @@ class Store:
 
     def decide(self, thread: Sequence[Comment], state: State, note: str, objection: str = "") -> None:
         for comment in thread:
-            self.comments[comment.id] = replace(comment, state=state, objection=objection or comment.objection)
+            entry = objection or comment.objection
+            self.comments[comment.id] = replace(comment, state=state, objection=entry, last_word="author")
         if note:
             self.comments[thread[0].id] = replace(self.comments[thread[0].id], note=note)
 
     def promote(self, thread: Sequence[Comment], note: str, blocking: bool) -> str:
-        """Enter the thread in the register as an open objection, and give its id. A reviewer's words stay text."""
+        """Enter the thread in the register as an unanswered objection, and give its id. Its words stay text."""
         proposal, first = self._proposal, thread[0]
         register = self._register or proposal.register or Register(YamlFile(f"register/{proposal.id}.yml", b""))
         if first.objection and register.get(first.objection):
             message = f"Comment {first.id} is already objection {first.objection}."
             raise InputError.at(Place(self.path), message, f"Edit that entry in {register.path}.")
         about = f" (On “{escape(first.quote[:200])}”.)" if first.quote else ""
-        replies = [f"{escape(reply.author)}: {escape(reply.text)}" for reply in thread[1:]]
         entry = {
             "id": register.next_id,
             "question": escape(first.text) + about,
-            "open": "\n\n".join(["Raised in review, and not yet answered.", *replies]),
             "sections": self._sections(first),
             "raised_by": first.author,
             "blocking": blocking,
+            "notes": "\n\n".join(f"{reply.author}: {reply.text}" for reply in thread[1:]),
         }
         given = {key: value for key, value in entry.items() if value}
         self._register = Register(with_value(register.file, ("objections", len(register.objections)), given))
@@ -81,21 +96,24 @@ class Store:
 
     def files(self) -> dict[Path, bytes]:
         changed = {self._register.path: self._register.file.data} if self._register else {}
-        if list(self.comments.values()) != self._stored:
+        if list(self.comments.values()) != self._stored or self._copies != self._stored_copies:
             changed[self.path] = self._data()
         return {inside(self._proposal.root, name, Place(name)): data for name, data in changed.items()}
 
     def _data(self) -> bytes:
         file = self._file
-        if file is None or file.data == new_comments_file(self._stored):
-            return new_comments_file(self.comments.values())
+        if file is None or file.data == new_comments_file(self._stored, self._stored_copies):
+            return new_comments_file(self.comments.values(), self._copies)
         # Somebody has typed in the file, so only what changed is touched.
         comments = list(self.comments.values())
         for index, (stored, comment) in enumerate(zip(self._stored, comments, strict=False)):
             for key, value in asdict(comment).items():
                 if value != getattr(stored, key):
                     file = with_value(file, ("comments", index, key), value)
-        return _with_more(file, comments, len(self._stored))
+        data = _with_more(file, comments, len(self._stored))
+        if self._copies == self._stored_copies:
+            return data
+        return with_value(YamlFile(file.name, data), ("copies",), self._copies).data
 
 
 def _with_more(file: YamlFile, comments: list[Comment], stored: int) -> bytes:

@@ -2,14 +2,10 @@
 
 import re
 from itertools import count
-from typing import Literal, NamedTuple
 
 from threadready.mirror.model import OBJECT, Mark
 from threadready.review.package import Element, Package, Relation, W
-
-BREAK = "\u2029"
-"""The text of a paragraph's mark."""
-ItemKind = Literal["", "bullet", "number", "continued"]
+from threadready.review.segments import BREAK, Form, ItemKind, Revision, Segment
 
 _RELATION = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 _SYMBOLS = {f"{W}tab": "\t", f"{W}br": "\n", f"{W}cr": "\n", f"{W}softHyphen": "\xad", f"{W}noBreakHyphen": "\u2011"}
@@ -18,39 +14,6 @@ _TOGGLES = {f"{W}b": Mark("strong"), f"{W}i": Mark("emphasis"), f"{W}strike": Ma
 _CODE_FONT = re.compile("courier|consolas|mono|menlo|verbatim", re.I)
 _VALUE, _ID, _AUTHOR = f"{W}val", f"{W}id", f"{W}author"
 _PROPERTIES = {f"{W}{name}" for name in ("pPr", "rPr", "tblPr", "trPr", "tcPr", "tblGrid", "sdtPr", "sectPr")}
-
-
-class Revision(NamedTuple):
-    """`move` names the move that this is one half of."""
-
-    author: str
-    date: str
-    move: str = ""
-
-
-class Form(NamedTuple):
-    """What kind of paragraph it is. `box` numbers its cell or note, and `row` its row if that is itself tracked."""
-
-    style: str = ""
-    item: ItemKind = ""
-    depth: int = 0
-    box: int = 0
-    in_cell: bool = False
-    row: int = 0
-    in_contents: bool = False
-
-    @property
-    def heading(self) -> int:
-        return int(found[1]) if (found := re.fullmatch(r"heading ?([1-6])", self.style)) else 0
-
-
-class Segment(NamedTuple):
-    text: str
-    form: Form
-    inserted: Revision | None = None
-    deleted: Revision | None = None
-    look: frozenset[Mark] = frozenset()
-    reformatted: Revision | None = None
 
 
 class Stream:
@@ -62,7 +25,7 @@ class Stream:
         self._boxes = count(1)
         self._cited: list[tuple[str, str]] = []
         self._moves = {"From": "", "To": ""}
-        self._field_url = ""
+        self._field = self._field_url = ""
         self._links: dict[str, Relation] = package.relations(package.main)
         styles = package.beside("styles")[1]
         # A style's id is translated with the word processor. Its name is not.
@@ -77,6 +40,13 @@ class Stream:
         for path in package.related(package.main, "header") + package.related(package.main, "footer"):
             if (part := package.part(path)) is not None:
                 self._box(part, Segment("", Form(box=next(self._boxes))))
+
+    def apart(self, node: Element, links: dict[str, Relation]) -> list[Segment]:
+        """The segments of a comment, which is no part of the stream."""
+        first, self._links, self._field_url = len(self.segments), links, ""
+        self._children(node, Segment("", Form()))
+        segments, self.segments[first:] = self.segments[first:], []
+        return segments
 
     def _notes(self, package: Package, kind: str) -> None:
         path, part = package.beside(f"{kind}s")
@@ -143,6 +113,8 @@ class Stream:
             relation = self._links.get(node.get(_RELATION, ""))
             address = (relation.target if relation else "") + "#" * bool(anchor := node.get(f"{W}anchor", "")) + anchor
             return context._replace(look=context.look | {Mark("link", address)})
+        if name == "fldSimple" and (address := _field_address(node.get(f"{W}instr", ""))):
+            return context._replace(look=context.look | {Mark("link", address)})
         if name == "tr" and (row := self._tracked(node.findall(f"{W}trPr/*"), context)) != context:
             return row._replace(form=row.form._replace(row=next(self._boxes)))
         if name == "sdt" and "Contents" in _value(node, f"sdtPr/{W}docPartObj/{W}docPartGallery"):
@@ -193,10 +165,11 @@ class Stream:
             self.anchors.setdefault(node.get(_ID, ""), [len(self.segments)])
         elif name.endswith("noteReference"):
             self._cited.append((name, node.get(_ID, "")))
-        elif name == "instrText" and (field := re.match(r'\s*HYPERLINK\s+"([^"]*)"', node.text or "")):
-            self._field_url = field[1]
-        elif name == "fldChar" and node.get(f"{W}fldCharType") == "end":
-            self._field_url = ""
+        elif name == "instrText":
+            self._field += node.text or ""
+            self._field_url = _field_address(self._field) or self._field_url
+        elif name == "fldChar":
+            self._field, self._field_url = "", self._field_url * (node.get(f"{W}fldCharType") != "end")
         elif name == "br" and node.get(f"{W}type") in ("page", "column"):
             return ""
         return OBJECT if name in _OBJECTS or name == "sym" else _SYMBOLS.get(node.tag, "")
@@ -223,6 +196,11 @@ def _value(parent: Element, path: str) -> str:
     return "" if (node := parent.find(f"{W}{path}")) is None else node.get(_VALUE, "")
 
 
+def _field_address(instruction: str) -> str:
+    found = re.match(r'\s*HYPERLINK(?:\s+"([^"]*)")?(?:\s+\\l\s+"([^"]*)")?', instruction)
+    return (found[1] or "") + (f"#{found[2]}" if found[2] else "") if found else ""
+
+
 def _revision(node: Element, move: str = "") -> Revision:
     return Revision(node.get(_AUTHOR, ""), node.get(f"{W}date", ""), move)
 
@@ -230,5 +208,7 @@ def _revision(node: Element, move: str = "") -> Revision:
 def _mark(setting: Element) -> Mark | None:
     if setting.tag in _TOGGLES:
         return None if setting.get(_VALUE) in ("0", "false", "off") else _TOGGLES[setting.tag]
+    if setting.tag == f"{W}vertAlign":
+        return {"superscript": Mark("super"), "subscript": Mark("sub")}.get(setting.get(_VALUE, ""))
     name = setting.get(f"{W}ascii") or (setting.tag == f"{W}rStyle" and setting.get(_VALUE))
     return Mark("code") if name and _CODE_FONT.search(name) else None

@@ -11,7 +11,9 @@ from threadready.mirror.layout import Layout
 from threadready.mirror.model import OBJECT, Paragraph
 from threadready.review.docx import Change
 from threadready.review.edits import Add, AddRow, Edit, Join, RefusedError, Remove, Reword
+from threadready.review.links import changed_links
 from threadready.review.route import Route
+from threadready.review.segments import spelled_out
 from threadready.review.translate import Translator
 from threadready.review.verify import Verifier
 from threadready.text import without_controls
@@ -67,7 +69,7 @@ class Revision:
                 bundle.edits = translator.edits(change)
             except RefusedError as refusal:
                 bundle.reason = str(refusal)
-        for one, other in translator.together:
+        for one, other in translator.moves.together:
             if (kept := bundles[min(one, other)]) is not (merged := bundles[max(one, other)]):
                 kept.suggestions += merged.suggestions
                 kept.edits += merged.edits
@@ -88,9 +90,12 @@ def _shown(text: str) -> str:
 
 
 def _described(route: Route, change: Change) -> Suggestion:
-    new = "".join(one.text for one in (change.segments if change.rival else change.new) if one.inserted)
+    inserted = [one for one in (change.segments if change.rival else change.new) if one.inserted]
+    links = {one.url for one in (*change.around, *change.segments) if not one.inserted}
+    new = spelled_out(inserted, addresses=any(one.url not in links for one in inserted))
+    old = spelled_out((one for one in change.segments if not one.inserted), addresses=False)
     line = route.line(change.start)
-    return Suggestion(old=_shown(change.old), new=_shown(new), author=change.author, date=change.date, line=line)
+    return Suggestion(old=_shown(old), new=_shown(new), author=change.author, date=change.date, line=line)
 
 
 def _unappliable(route: Route) -> Iterator[Suggestion]:
@@ -99,7 +104,7 @@ def _unappliable(route: Route) -> Iterator[Suggestion]:
         suggestion.old = suggestion.new = suggestion.old.strip() or _shown(route.copy.texts[change.start.paragraph])
         suggestion.kind, suggestion.reason = "formatting", "It changes only the formatting."
         yield suggestion
-    for new, old, index, at in route.untracked():
+    for new, old, index, at in (*route.untracked(), *changed_links(route)):
         line = route.line_of(index, at)
         reason = "It was made with tracking off."
         yield Suggestion(old=_shown(old), new=_shown(new), kind="untracked", reason=reason, line=line)

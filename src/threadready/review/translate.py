@@ -3,78 +3,32 @@
 import re
 from collections.abc import Iterator
 from itertools import groupby
-from typing import NamedTuple
 
-from threadready.mirror.model import OBJECT, Mark, Paragraph, Syntax
+from threadready.mirror.model import Mark, Paragraph, Syntax
 from threadready.review.additions import Written, placed
-from threadready.review.bits import GONE, Bit, excerpt, markup, safe_url, take_apart
+from threadready.review.bits import GONE, Bit, excerpt, take_apart
 from threadready.review.docx import Change
 from threadready.review.edits import Add, AddRow, Edit, Join, Lines, RefusedError, Remove, Reword
+from threadready.review.moves import Moves
+from threadready.review.parts import Part, new_words, parts_of, text_of
 from threadready.review.reword import typed
 from threadready.review.route import Route
-from threadready.review.stream import BREAK, Form, Segment
+from threadready.review.segments import Form
 from threadready.text import without_controls
-
-Part = list[Segment]
-_MOVED_LETTERS = 20
-"""Text this long, deleted in one place and inserted in another, was moved, though the copy may not say so."""
-
-
-class Cut(NamedTuple):
-    """What one change deletes from one of the copy's paragraphs."""
-
-    change: int
-    paragraph: int
-    start: int
-    end: int
 
 
 class Translator:
     def __init__(self, route: Route, changes: list[Change]) -> None:
-        self._route, self._changes, self._texts, self._forms = route, changes, route.copy.texts, route.copy.forms
+        self._route, self._texts, self._forms = route, route.copy.texts, route.copy.forms
         self._lines = Lines(route.today.document.data)
-        self._cuts: dict[tuple[str, str], list[Cut]] = {}
-        self._moves: dict[int, Cut] = {}
-        """By the id of a moved part's first segment."""
-        self.together: list[tuple[int, int]] = []
-        """Pairs of changes that are two halves of a move."""
-        for number in range(len(changes)):
-            self._note_cuts(number)
-        self._find_moves()
-
-    def _note_cuts(self, number: int) -> None:
-        change = self._changes[number]
-        flagged = _names(change)
-        for paragraph in range(change.start.paragraph, change.end.paragraph + 1):
-            whole = self._texts[paragraph]
-            start = change.start.at if paragraph == change.start.paragraph else 0
-            text = whole[start : change.end.at if paragraph == change.end.paragraph else None]
-            went_whole = text == whole and change.start.paragraph != change.end.paragraph
-            if (words := text.strip()) and (flagged or went_whole or len(words) >= _MOVED_LETTERS):
-                start += len(text) - len(text.lstrip())
-                self._cuts.setdefault((change.author, words), []).append(
-                    Cut(number, paragraph, start, start + len(words))
-                )
-
-    def _find_moves(self) -> None:
-        named: dict[str, int] = {}
-        for number, change in enumerate(self._changes):
-            parts = _parts(change)
-            for part in parts:
-                words = _text(part).strip()
-                is_telling = words and (len(parts) > 1 or len(words) >= _MOVED_LETTERS or _names(change))
-                cuts = self._cuts.get((change.author, words), []) if is_telling else []
-                if cuts and (cuts[0].change != number or change.start.paragraph != change.end.paragraph):
-                    self._moves[id(part[0])] = cut = cuts.pop(0)
-                    self.together.append((number, cut.change))
-            self.together += [(number, named.setdefault(name, number)) for name in _names(change)]
+        self.moves = Moves(self._texts, changes)
 
     def edits(self, change: Change) -> list[Edit]:
         if change.rival:
             raise RefusedError(f"It conflicts with a suggestion by {change.rival}.")
         if any(segment.form.row for segment in change.new):
             return list(self._rows(change))
-        (first, start), (last, end), parts = change.start, change.end, _parts(change)
+        (first, start), (last, end), parts = change.start, change.end, parts_of(change)
         if first == last and len(parts) > 1 and not self._route.is_blank(first):
             return list(self._within_one(change, parts))
         if first == last and not self._route.is_blank(first):
@@ -115,10 +69,7 @@ class Translator:
 
     def _takes_place_of(self, part: Part, index: int) -> bool:
         alike = bool(part) and part[0].form == self._forms[index] and not part[0].form.row
-        return alike and not self._route.is_blank(index) and not self._is_moved(part)
-
-    def _is_moved(self, part: Part) -> bool:
-        return bool(part) and id(part[0]) in self._moves
+        return alike and not self._route.is_blank(index) and not self.moves.source(part)
 
     def _join(self, first: int, last: int) -> Join:
         one, other = self._route.anchor(first, after=True), self._route.anchor(last, after=False)
@@ -144,7 +95,7 @@ class Translator:
     def _reword(
         self, change: Change, index: int, start: int, end: int, parts: list[Part], may_go: bool = False
     ) -> Iterator[Edit]:
-        text, new = self._texts[index], "\n".join(map(_text, parts))
+        text, new = self._texts[index], "\n".join(map(text_of, parts))
         if (may_go or start < end) and not (text[:start] + new + text[end:]).strip():
             yield from self._remove(index)
         elif start < end or new:
@@ -155,9 +106,9 @@ class Translator:
             yield Reword(paragraph, start, end, tuple(bits[1:]), look)
 
     def _add(self, change: Change, before: int, after: int, parts: list[Part]) -> Iterator[Edit]:
-        if not any(_text(part).strip() for part in parts):
+        if not any(text_of(part).strip() for part in parts):
             return
-        solid = [part for part in parts if _text(part).strip()]
+        solid = [part for part in parts if text_of(part).strip()]
         refusal = None
         for index, is_after in self._neighbours(change, before, after, solid[0][0].form):
             try:
@@ -181,9 +132,9 @@ class Translator:
 
     def _add_beside(self, change: Change, index: int, after: bool, parts: list[Part]) -> Edit:
         anchor, beside = self._route.anchor(index, after), self._forms[index]
-        solid = [part for part in parts if _text(part).strip()]
-        if anchor.role == "code" and all(_is_code(part) and not self._is_moved(part) for part in solid):
-            lines = "\n".join(without_controls(_text(part)) for part in parts)
+        solid = [part for part in parts if text_of(part).strip()]
+        if anchor.role == "code" and all(_is_code(part) and not self.moves.source(part) for part in solid):
+            lines = "\n".join(without_controls(text_of(part)) for part in parts)
             at = len(self._texts[index]) * after
             return Reword(*self._route.exact(index, at, at), tuple(typed(f"\n{lines}" if after else f"{lines}\n")))
         if anchor.in_cell or not self._lines.stands_alone(anchor):
@@ -192,7 +143,7 @@ class Translator:
         return Add(anchor, after, tuple(placed(self._lines, anchor, beside, after, new)))
 
     def _moved_code(self, part: Part) -> Paragraph | None:
-        if not (cut := self._moves.get(id(part[0]))):
+        if not (cut := self.moves.source(part)):
             return None
         paragraph, start, end = self._route.exact(*cut[1:])
         return paragraph if paragraph.role == "code" and paragraph.text.strip() == paragraph.text[start:end] else None
@@ -210,9 +161,9 @@ class Translator:
 
     def _bits(self, change: Change, part: Part, syntax: Syntax) -> tuple[Bit, ...]:
         """Moved words keep their source. Other words are text, with any formatting that the reviewer chose for them."""
-        text = _text(part)
-        if self._is_moved(part):
-            paragraph, start, end = self._route.exact(*self._moves[id(part[0])][1:])
+        text = text_of(part)
+        if cut := self.moves.source(part):
+            paragraph, start, end = self._route.exact(*cut[1:])
             if paragraph.syntax == syntax != "code":
                 moved = excerpt(take_apart(paragraph, self._lines.data), start, end)
                 return (
@@ -221,34 +172,7 @@ class Translator:
                     *moved,
                     *typed(text[len(text.rstrip()) :]),
                 )
-        if OBJECT in text or "⟦" in text:
-            raise RefusedError("It adds a picture, footnote or symbol, which has no Markdown to copy.")
-        if syntax == "code" or self._is_moved(part):
-            return tuple(typed(without_controls(text)))
-        ambient = frozenset().union(*(one.look for one in (*change.around, *change.segments) if not one.inserted))
-        inherited = ambient.intersection(*(segment.look for segment in part if segment.text.strip()))
-        return tuple(_formatted(part, inherited, syntax))
-
-
-def _formatted(part: Part, inherited: frozenset[Mark], syntax: Syntax) -> Iterator[Bit]:
-    opened: list[Mark] = []
-    for look, run in groupby(part, lambda segment: segment.look - inherited):
-        text = without_controls(_text(list(run)))
-        marks = {
-            mark
-            for mark in look
-            if mark.name != "link" or mark.url.removeprefix("mailto:").strip("/") != text.strip("/")
-        }
-        if any(mark.name == "link" and not re.match("https?://|mailto:", mark.url) for mark in marks):
-            raise RefusedError("It adds a link that does not lead to a web page or a mail address.")
-        marks = {Mark(mark.name, safe_url(mark.url)) for mark in marks}
-        while not marks.issuperset(opened) or (marks != set(opened) and Mark("code") in opened):
-            yield markup(opened.pop(), syntax)[1]
-        for mark in sorted(marks.difference(opened), key=lambda mark: (mark.name == "code", mark.name != "link", mark)):
-            opened.append(mark)
-            yield markup(mark, syntax)[0]
-        yield from typed(text)
-    yield from (markup(mark, syntax)[1] for mark in reversed(opened))
+        return new_words(change, part, syntax, is_moved=bool(cut))
 
 
 def _is_code(part: Part) -> bool:
@@ -259,23 +183,3 @@ def _is_code(part: Part) -> bool:
 def _divider(paragraph: Paragraph) -> Bit:
     """What a paragraph's mark becomes in the middle of this one."""
     return Bit("new", "\n") if paragraph.in_cell or paragraph.role == "code" else Bit("split")
-
-
-def _names(change: Change) -> set[str]:
-    """Of the moves that the word processor says it is part of."""
-    return {revision.move for one in change.segments if (revision := one.inserted or one.deleted)} - {""}
-
-
-def _parts(change: Change) -> list[Part]:
-    """The new text, paragraph by paragraph."""
-    parts: list[Part] = [[]]
-    for segment in change.new:
-        if segment.text == BREAK:
-            parts.append([])
-        else:
-            parts[-1].append(segment)
-    return parts
-
-
-def _text(part: Part) -> str:
-    return "".join(segment.text for segment in part)

@@ -1,6 +1,7 @@
 """An edit counts only if the document, parsed again, reads exactly as the reviewer's copy says it should."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -30,8 +31,12 @@ class Verifier:
         splicer = Splicer(self._layout, edits)
         source = splicer.source(start, end)
         paragraphs = [one for one in self._layout.written if not window or start <= one.start < end]
-        if self._read(source, window) != splicer.expected(paragraphs, self._known):
+        result = self._parsed(source, window)
+        if result is None or _readings(result) != splicer.expected(paragraphs, self._known):
             raise RefusedError(_UNSAFE)
+        hidden = Counter(tag for at, tag in self._layout.hidden if start <= at < end)
+        if hidden - Counter(tag for _, tag in result.hidden):
+            raise RefusedError("It would also delete an HTML comment or anchor, which the mirror does not show.")
         return source
 
     def sift(self, groups: Sequence[list[Edit]]) -> tuple[bytes, dict[int, str]]:
@@ -77,7 +82,8 @@ class Verifier:
         start = lines.start(blocks[low].start) if low > 0 else 0
         end = lines.start(blocks[high].start) if high < len(blocks) else self._whole[1]
         now = [known for paragraph, known in self._known.items() if start <= paragraph.start < end]
-        return (start, end) if self._read(self._document.data[start:end], (start, end)) == now else None
+        alone = self._parsed(self._document.data[start:end], (start, end))
+        return (start, end) if alone and _readings(alone) == now else None
 
     @cached_property
     def _definitions(self) -> bytes:
@@ -89,14 +95,18 @@ class Verifier:
         }
         return "\n\n".join(["", *links, *notes]).encode()
 
-    def _read(self, source: bytes, window: tuple[int, int] | None) -> list[Reading] | None:
+    def _parsed(self, source: bytes, window: tuple[int, int] | None) -> Layout | None:
         try:
             layout = Layout(Document(self._document.path, source + self._definitions if window else source))
             if not window and _regions(layout.document) != _regions(self._document):
                 return None
         except InputError:
             return None
-        return [reading(shape_of(paragraph), paragraph.pieces) for paragraph in layout.written]
+        return layout
+
+
+def _readings(layout: Layout) -> list[Reading]:
+    return [reading(shape_of(paragraph), paragraph.pieces) for paragraph in layout.written]
 
 
 def _regions(document: Document) -> list[bytes]:
