@@ -54,6 +54,22 @@ def test_findings_are_the_same_from_the_lock_alone(queue, implementation):
     assert "journal" not in queue.read("checklist/queue.lock")
 
 
+def test_word_order_is_judged_from_the_lock_alone(queue, implementation):
+    queue.run("pin")
+    queue.edit("design.md", "journal before enqueue", "journal after enqueue")
+    queue.edit("design.md", "CBOR rather than pickle", "pickle rather than CBOR")
+    at_hand = queue.json("check", status=1)["findings"]
+    assert [(found["rule"], found["line"]) for found in at_hand] == [("sense-flipped", 5), ("sense-flipped", 10)]
+    shutil.rmtree(implementation.path)
+    assert queue.json("check", status=1)["findings"] == at_hand
+    assert "pickle" not in queue.read("checklist/queue.lock")
+
+
+def test_a_disclaimer_of_every_clause_is_one_finding(queue):
+    queue.edit("design.md", "Promises\n\n", "Promises\n\nThese promises are not enforced.\n\n")
+    assert queue.findings() == [("hedge-added", "design.md", 5)]
+
+
 def test_a_clause_added_to_the_constitution_is_drift_and_then_missing(queue, implementation):
     queue.run("pin")
     implementation.commit({"rules.md": implementation.read("rules.md") + "8. **Fairness:** tenants take turns.\n"})

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import product
 
 from threadready.clauses import lexicon
 from threadready.clauses.comparison import Comparison, Difference, Side
@@ -20,6 +21,9 @@ def flipped(pair: Comparison) -> Iterator[Difference]:
             continue
         gained = len(side.said(NEGATIVE)) - len(source.said(NEGATIVE))
         opposite = _opposite(side, source)
+        if side.order_against(source) and opposite in ("", "before", "after"):
+            # The order has taken the negation into account, and has a rule of its own.
+            continue
         if opposite and gained <= 0 and bool(side.said(_DENIALS)) == bool(source.said(_DENIALS)):
             yield side.differs("negation", opposite)
         elif gained > 0 and not opposite and _denies(pair, side, source):
@@ -29,6 +33,8 @@ def flipped(pair: Comparison) -> Iterator[Difference]:
 def _denies(pair: Comparison, side: Side, source: Side) -> bool:
     """Whether a negation denies one of the clause's own words, and is not a way to say "only" or "always"."""
     denials = side.said(_DENIALS)
+    if denials[-1:] == ["without"] and source.said(NEVER.firm) and not source.said_in_sentence(lexicon.CONDITIONS):
+        return side.words == source.words
     if not denials or (side.said_in_sentence(lexicon.CONDITIONS) and denials != ["without"]):
         return False
     if len(source.said_in_sentence(NEGATIVE)) >= len(side.said_in_sentence(NEGATIVE)):
@@ -37,7 +43,7 @@ def _denies(pair: Comparison, side: Side, source: Side) -> bool:
     if refusals := source.words & {key("raises"), key("throws")}:
         # What raises cannot be done, so only to deny the raising is a change.
         return not refusals.isdisjoint(denied)
-    if side.words <= source.sentence_words:
+    if side.words - {key("non")} <= source.sentence_words:
         return True
     is_restatement = pair.nearest(source) is side and not source.said(ONLY.firm)
     return is_restatement and not source.words.isdisjoint(denied)
@@ -56,15 +62,18 @@ def _opposite(side: Side, source: Side) -> str:
             continue
         negated = [prefix + word for prefix in lexicon.NEGATING_PREFIXES if len(word) > 4]
         bare = [word.removeprefix(prefix) for prefix in lexicon.NEGATING_PREFIXES if len(word) > 6]
-        if gone & _opposites().get(key(word), set()) or not gone.isdisjoint(map(key, negated + bare)):
-            return word
+        opposites = _opposites().get(key(word), set())
+        if (gone & opposites and not opposites & side.words - source.words) or not gone.isdisjoint(
+            map(key, negated + bare)
+        ):
+            return word if word in side.text.lower() else f"out of {word.removeprefix('un')}"
     return ""
 
 
 @cache
 def _opposites() -> dict[str, set[str]]:
     opposites: dict[str, set[str]] = {}
-    for one, other in lexicon.OPPOSITES:
+    for one, other in (each for sides in lexicon.OPPOSITES for each in product(*sides)):
         opposites.setdefault(key(one), set()).add(key(other))
         opposites.setdefault(key(other), set()).add(key(one))
     return opposites
@@ -112,7 +121,9 @@ def added_exceptions(pair: Comparison) -> Iterator[Difference]:
     for side in pair.restated:
         for mark in side.said(lexicon.EXCEPTIONS):
             case = _words_after(side, mark)
-            if sum(word in pair.source_words for word in case) * 2 < len(case):
+            source = pair.nearest(side)
+            is_forbidden = source.said(NEVER.firm) and side.words == source.words
+            if is_forbidden or sum(word in pair.source_words for word in case) * 2 < len(case):
                 yield side.differs("hedge", mark)
 
 

@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from threadready.clauses.constitution import Clause
+from threadready.clauses.lexicon import NEGATIVE
 from threadready.clauses.matching import Sentence, Weights
 from threadready.clauses.phrases import Phrase
 from threadready.clauses.words import plain
@@ -15,7 +16,20 @@ from threadready.findings import Place
 # The likeness from which a phrase counts as a copy, where any changed word was changed on purpose.
 COPY = 0.75
 
-Change = Literal["clause", "item", "identifier", "figure", "bound", "force", "negation", "hedge"]
+Change = Literal[
+    "clause",
+    "item",
+    "identifier",
+    "figure",
+    "bound",
+    "force",
+    "negation",
+    "hedge",
+    "swap",
+    "escape",
+    "qualifier",
+    "disclaimer",
+]
 
 
 class Difference(Struct, frozen=True):
@@ -44,6 +58,15 @@ class Side:
         self.words, self.said, self.is_label = phrase.words, phrase.said, phrase.role == "label"
         self.siblings: list[Side] = []
         self.sentence_words: frozenset[str] = frozenset()
+        self.contrast = frozenset(phrase.contrast.split())
+        self.affirmed = self.words - (self.contrast or (self.words if phrase.said(NEGATIVE) else frozenset()))
+
+    def order_against(self, other: "Side") -> int:
+        """Above 0 where both put the same things first and last, and below 0 where they disagree."""
+        ours, theirs = ([set(each.phrase.earlier.split()), set(each.phrase.later.split())] for each in (self, other))
+        # The verb stays put where its two things change places, so agreement at both ends counts first.
+        straight, crossed = (sorted([len(ours[0] & one), len(ours[1] & two)]) for one, two in (theirs, theirs[::-1]))
+        return (straight > crossed) - (straight < crossed)
 
     def said_in_sentence(self, expressions: frozenset[str]) -> list[str]:
         return [mark for side in self.siblings for mark in side.said(expressions)]

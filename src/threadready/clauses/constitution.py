@@ -27,6 +27,10 @@ class Clause(Struct, frozen=True):
     phrases: tuple[Phrase, ...]
 
     @property
+    def words(self) -> frozenset[str]:
+        return frozenset().union(*(phrase.words for phrase in self.phrases))
+
+    @property
     def terms(self) -> list[str]:
         """The identifiers, figures and words of force that a restatement has to keep."""
         terms: list[str] = []

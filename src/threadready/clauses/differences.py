@@ -1,6 +1,6 @@
 """Everything by which a restatement differs from its clause."""
 
-from threadready.clauses import addition_rules, force_rules, term_rules
+from threadready.clauses import addition_rules, force_rules, scope_rules, term_rules
 from threadready.clauses.comparison import Comparison, Difference
 from threadready.clauses.constitution import Clause
 from threadready.clauses.matching import Sentence
@@ -17,6 +17,9 @@ _RULES = (
     addition_rules.flipped,
     addition_rules.added_hedges,
     addition_rules.added_exceptions,
+    scope_rules.swapped_sides,
+    scope_rules.escaped_terms,
+    scope_rules.added_qualifiers,
 )
 
 

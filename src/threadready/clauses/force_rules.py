@@ -46,6 +46,9 @@ def _has_force(pair: Comparison, side: Side, force: Force, source: Side) -> bool
     origin = pair.nearest(side)
     own = set(side.phrase.force) - set(source.phrase.force)
     own -= set(origin.phrase.force if pair.follows(side, origin) else ())
+    # "Not before" and "only after" say the same.
+    if force in (NEVER, ONLY) and own & (NEVER.firm | ONLY.firm) and side.order_against(source) > 0:
+        return True
     if force is NEVER:
         return _stands_in_for_never(own, side, source, is_copy)
     if force is ONLY:

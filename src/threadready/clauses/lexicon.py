@@ -66,19 +66,22 @@ ABSOLUTES = NEVER.firm | ONLY.firm | EVERY.firm
 NEGATING_PREFIXES = ("un", "non", "in", "im", "dis")
 
 # These turn a "never" into an "only": no commit without a review.
-EXCEPTIONS = _expressions("unless except excepting exception exceptions other_than apart_from aside_from save_for")
+EXCEPTIONS = _expressions(
+    "unless except excepting exception exceptions other_than apart_from aside_from save_for anything_but"
+)
+OR = _expressions("or")
 CONDITIONS = EXCEPTIONS | _expressions("without until outside beyond otherwise")
 
 HEDGES = _expressions(
-    """should ought usually typically generally normally ordinarily mostly mainly largely primarily ideally
-    preferably preferred prefer prefers recommended encouraged discouraged advisable optional optionally sometimes
-    occasionally rarely seldom hardly probably hopefully almost nearly virtually best_effort by_default in_general
-    in_principle in_theory as_a_rule in_most_cases in_many_cases in_some_cases most_of_the_time for_the_most_part
-    where_possible when_possible if_possible wherever_possible whenever_possible far_as_possible much_as_possible
-    where_practical when_practical if_practical where_feasible when_feasible if_feasible where_appropriate
-    when_appropriate as_appropriate where_applicable when_convenient where_convenient aim_to aims_to try_to tries_to
-    attempt_to attempts_to strive_to strives_to seek_to seeks_to tend_to tends_to need_not not_have_to not_need_to
-    not_require not_required not_always not_necessarily not_guaranteed not_all not_every more_or_less"""
+    """should ought usually typically generally normally ordinarily mostly mainly largely primarily ideally preferably
+    preferred prefer prefers recommended encouraged discouraged advisable optional optionally sometimes occasionally
+    rarely seldom hardly probably hopefully almost nearly virtually best_effort by_default in_general in_principle
+    in_theory as_a_rule in_most_cases in_many_cases in_some_cases most_of_the_time for_the_most_part where_possible
+    when_possible if_possible wherever_possible whenever_possible far_as_possible much_as_possible where_practical
+    when_practical if_practical where_feasible when_feasible if_feasible where_appropriate when_appropriate
+    as_appropriate where_applicable when_convenient where_convenient on_average aim_for aims_for aim_to aims_to try_to
+    tries_to attempt_to attempts_to strive_to strives_to seek_to seeks_to tend_to tends_to need_not not_have_to
+    not_need_to not_require not_required not_always not_necessarily not_guaranteed not_all not_every more_or_less"""
 )
 # Common in plain explanation, so these hedge only a phrase that closely follows the clause.
 FAINT_HEDGES = _expressions(
@@ -112,7 +115,7 @@ _IDIOMS = _expressions(
 )
 MARKS = _IDIOMS.union(
     *(force.firm | force.loose for force in FORCES),
-    *(CONDITIONS, LATITUDE, NEGATIVE, UPPER_BOUNDS, LOWER_BOUNDS, BELOW, ABOVE, EXACT),
+    *(OR, CONDITIONS, LATITUDE, NEGATIVE, UPPER_BOUNDS, LOWER_BOUNDS, BELOW, ABOVE, EXACT),
 )
 
 _ONES = _in_order(
@@ -132,12 +135,14 @@ INCIDENTAL_NUMBERS = _expressions("one once single two both several 0")
 # Plain words that a copy of a phrase may not simply leave out.
 GUARANTEES = _expressions("atomically idempotent deterministic identical durable exactly strictly immediately")
 
+# Each word on one side of a stroke is the opposite of each on the other.
 OPPOSITES = [
-    pair.split("/")
-    for pair in _in_order("""open/closed before/after success/failure succeeds/fails accept/refuse accept/reject
-    allow/deny enabled/disabled true/false increase/decrease inside/outside internal/external first/last same/different
-    identical/different synchronous/asynchronous sync/async public/private include/exclude read/write add/remove
-    early/late local/remote stateful/stateless commit/abort oldest/newest majority/minority""")
+    [side.split(",") for side in pair.split("/")]
+    for pair in _in_order("""open/closed before/after success/failure succeeds/fails
+    accept,allow,execute,run,apply,honour,honor,keep,retain/refuse,reject,deny,drop,dropped,discard,ignore,block
+    major/minor enabled/disabled true/false increase/decrease inside/outside internal/external first/last
+    same/different identical/different synchronous/asynchronous sync/async public/private include/exclude read/write
+    add/remove early/late local/remote stateful/stateless commit/abort oldest/newest majority/minority""")
 ]
 
 STOP_WORDS = _expressions(

@@ -77,7 +77,7 @@ def read_sentences(document: Document, section: Section) -> list[Sentence]:
 
 def match_clauses(clauses: Sequence[Clause], sentences: list[Sentence]) -> list[list[Sentence]]:
     """For each clause, the sentences that restate it: none where it has no counterpart."""
-    vocabularies = [frozenset().union(*(phrase.words for phrase in clause.phrases)) for clause in clauses]
+    vocabularies = [clause.words for clause in clauses]
     weights = Weights(vocabularies)
     stretches: dict[int, list[list[int]]] = defaultdict(list)
     owners: dict[int, int] = {}

@@ -8,6 +8,7 @@ from msgspec import Struct
 from threadready.clauses.comparison import Difference
 from threadready.clauses.constitution import Clause
 from threadready.clauses.differences import find_differences
+from threadready.clauses.disclaimers import find_disclaimers
 from threadready.clauses.matching import Sentence, match_clauses, read_sentences
 from threadready.clauses.settings import Backing, Waiver
 from threadready.clauses.words import plain
@@ -42,9 +43,12 @@ def pair_clauses(
     labels = [clause.label for clause in clauses]
     waived = [(labels_named(waiver.clause, labels), waiver) for waiver in waivers]
     backed = [(labels_named(backing.clause, labels), backing) for backing in backings]
+    written = read_sentences(document, section)
+    disclaimers = [(each, set(map(id, covered))) for each, covered in find_disclaimers(clauses, written)]
     pairings = []
-    for clause, sentences in zip(clauses, match_clauses(clauses, read_sentences(document, section)), strict=True):
+    for clause, sentences in zip(clauses, match_clauses(clauses, written), strict=True):
         differences = find_differences(clause, sentences)
+        differences += [each for each, covered in disclaimers if not covered.isdisjoint(map(id, sentences))]
         own = [waiver for named, waiver in waived if named == [clause.label]]
         pairing = Pairing(
             label=clause.label,

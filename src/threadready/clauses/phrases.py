@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from threadready.clauses import lexicon
+from threadready.clauses import lexicon, scopes
 from threadready.clauses.terms import Figure, find_figures, find_identifiers, find_names
-from threadready.clauses.words import Token, blank, content_words, key, marks
+from threadready.clauses.words import Token, blank, keys, marks
 
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\bcf)(?<!\.\.)[.!?][\"”’)]*\s+")
 _BREAK = re.compile(r"[;()—→]|:\s|\s(?:[–-]|--|but|because)\s|,\s(?=(?:and|so|yet|which|while|though|whereas)\s)")
@@ -17,7 +17,10 @@ _JOINT = re.compile(r",\s|\s(?:and|or|/)\s")
 _SIGNS = {"<": "<", ">": ">", "≤": "≤", "≥": "≥", "<=": "≤", ">=": "≥"}
 _BOUNDS = lexicon.UPPER_BOUNDS | lexicon.LOWER_BOUNDS | lexicon.BELOW | lexicon.ABOVE | lexicon.EXACT
 _AFTER_FIGURE = ("or ", "and ", "at most", "at least", "max", "min", "cap", "ceiling", "floor")
-_APPROXIMATELY = re.compile(r"(?:\b(?:about|around|circa|approx\.?|roughly|approximately)\s|[~≈]\s?)$", re.I)
+_APPROXIMATELY = re.compile(
+    r"(?:\b(?:about|around|circa|approx\.?|roughly|approximately)\s(?:every\s|each\s)?|[~≈]\s?)$", re.I
+)
+_VERSION_PREFIX = re.compile(r"(?<=[A-Z]{2})v(?=\d)")
 _BOUND_REACH = 30
 # Ordinary words as well as marks, so they help to pair phrases.
 _MEANINGFUL = (
@@ -28,7 +31,10 @@ Role = Literal["label", "item", "text"]
 
 
 class Phrase(Struct, frozen=True, omit_defaults=True):
-    """The reach of one "never" or "must". `keys` are sorted hashes of word stems, so no prose is kept."""
+    """The reach of one "never" or "must". `keys` are sorted hashes of word stems, so no prose is kept.
+
+    `earlier`, `later`, `contrast` and `focus` are some of those keys: see `scopes`.
+    """
 
     sentence: int
     keys: str
@@ -37,6 +43,10 @@ class Phrase(Struct, frozen=True, omit_defaults=True):
     identifiers: tuple[str, ...] = ()
     figures: tuple[Figure, ...] = ()
     names: tuple[str, ...] = ()
+    earlier: str = ""
+    later: str = ""
+    contrast: str = ""
+    focus: str = ""
 
     @property
     def words(self) -> frozenset[str]:
@@ -70,13 +80,19 @@ def read_phrases(text: str, first: int = 0, role: Role = "text", lead: tuple[str
         role = "text" if role == "item" else role
 
 
+def _stored(words: frozenset[str]) -> str:
+    return " ".join(sorted(words))
+
+
 def _shifted(token: Token, by: int) -> Token:
     return Token(token.text, token.start - by, token.end - by)
 
 
 class _Sentence:
     def __init__(self, text: str, prose: str, identifiers: list[Token]) -> None:
-        self.text, self.prose, self.identifiers = text, prose, identifiers
+        self.text, self.identifiers = text, identifiers
+        text, prose = (_VERSION_PREFIX.sub(" ", whole) for whole in (text, prose))
+        self.prose = prose
         self.marks = list(marks(prose))
         spoken_for = [mark[1:] for mark in self.marks if mark.text in ("no one", "no two", "the one")]
         self.figures = find_figures(blank(prose, spoken_for))
@@ -93,7 +109,7 @@ class _Sentence:
                 joints = [match.start() for match in _JOINT.finditer(self.prose, one.end, other.start)]
                 if not any(one.end <= cut <= other.start for cut in cuts):
                     cuts.update(joints[-1:])
-        return sorted(cuts)
+        return sorted(cut for cut in cuts if not any(mark.start < cut < mark.end for mark in self.marks))
 
     def _follows_joint(self, mark: Token) -> bool:
         # After a comma, "must not" may be the verb of what stands before: "a retry, once begun, must not stop".
@@ -105,15 +121,22 @@ class _Sentence:
         numbers = [token for token in self.figures if start <= token.start < end]
         figures = tuple(self._bounded(token, found) for token in numbers)
         force = [mark.text for mark in found]
-        force += ["roughly" for token in numbers if _APPROXIMATELY.search(self.prose[start : token.start][-16:])]
+        force += ["roughly" for token in numbers if _APPROXIMATELY.search(self.prose[start : token.start][-24:])]
+        text = self.text[start:end]
+        earlier, later = scopes.sequence(text, [_shifted(mark, start) for mark in found])
+        words = keys(self.content[start:end])
         return Phrase(
             sentence=number,
-            keys=" ".join(sorted(set(map(key, content_words(self.content[start:end]))))),
+            keys=_stored(words),
             role=role,
             force=tuple(sorted((*force, *lead))),
             identifiers=tuple(sorted({token.text for token in self.identifiers if start <= token.start < end})),
             figures=figures,
             names=() if role == "label" else tuple(sorted(set(find_names(self.unspent[start:end])))),
+            earlier=_stored(keys(earlier) & words),
+            later=_stored(keys(later) & words),
+            contrast=_stored(keys(scopes.contrast(text, not start)) & words),
+            focus=_stored(keys(scopes.focus(text)) & words),
         )
 
     def _bounded(self, figure: Token, found: list[Token]) -> Figure:

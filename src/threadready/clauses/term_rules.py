@@ -5,7 +5,7 @@ from itertools import combinations
 
 from threadready.clauses.comparison import Comparison, Difference, Side
 from threadready.clauses.terms import Figure, says, spelling
-from threadready.clauses.words import content_words, key
+from threadready.clauses.words import keys
 from threadready.units import parse_unit
 
 
@@ -43,20 +43,16 @@ def _most_like(identifier: str, others: list[str]) -> str:
 def changed_names(pair: Comparison) -> Iterator[Difference]:
     """No new name stands where one of the clause's has gone."""
     for source in pair.source:
-        gone = [name for name in source.phrase.names if _keys(name).isdisjoint(pair.restated_words)]
+        gone = [name for name in source.phrase.names if keys(name).isdisjoint(pair.restated_words)]
         if not gone:
             continue
         home = pair.nearest(source)
         if pair.cover(source, home) < 0.25:
             continue
-        new = [name for side in home.siblings for name in side.phrase.names if _keys(name) - pair.source_words]
+        new = [name for side in home.siblings for name in side.phrase.names if keys(name) - pair.source_words]
         for name in gone:
             if alike := [other for other in new if other.isupper() == name.isupper()]:
                 yield home.differs("identifier", name, alike[0])
-
-
-def _keys(name: str) -> frozenset[str]:
-    return frozenset(map(key, content_words(name)))
 
 
 Placed = tuple[Side, Figure]
@@ -70,13 +66,13 @@ def changed_figures(pair: Comparison) -> Iterator[Difference]:
     kept: list[tuple[Placed, Placed]] = []
     for source, figure in wanted:
         equal = [placed for placed in given if figure.equals(placed[1])]
-        same = max(equal, key=lambda placed: pair.cover(source, placed[0]), default=None)
+        same = max(equal, key=lambda placed: (pair.cover(source, placed[0]), placed[1] == figure), default=None)
         rival = _rival(pair, (source, figure), strangers, pair.cover(source, same[0]) if same else None)
         if rival:
             yield rival[0].differs("figure", figure.text, rival[1].text)
         elif same:
             kept += [] if figure.is_incidental else [((source, figure), same)]
-            yield from _changed_bound(figure, *same)
+            yield from _changed_bound(source, figure, *same)
         elif not figure.is_incidental and not (source.is_label and not figure.text[0].isdigit()):
             yield pair.lacks(source, "figure", figure.text)
     for (one, one_kept), (other, other_kept) in combinations(kept, 2):
@@ -95,7 +91,7 @@ def _rival(pair: Comparison, wanted: Placed, strangers: list[Placed], to_beat: f
         rivals = [
             (side, other)
             for side, other in strangers
-            if _dimension(other) == _dimension(figure)
+            if (_dimension(other) == _dimension(figure) or other.text.startswith(f"{figure.text} ") or figure.bound)
             and pair.cover(source, side) > max(to_beat or 0, 0.2)
             and (figure.text != "several" or (other.number == "1" and side.words == source.words))
             and (other.number != "1" or not figure.is_incidental or pair.likeness(source, side) >= 0.5)
@@ -111,8 +107,10 @@ def _dimension(figure: Figure) -> str:
     return parse_unit(quantity.unit if (quantity := figure.quantity) else "").dimension
 
 
-def _changed_bound(figure: Figure, side: Side, restated: Figure) -> Iterator[Difference]:
-    if figure.bound and restated.bound and figure.bound != restated.bound:
-        yield side.differs("bound", f"{figure.bound} {figure.text}", f"{restated.bound} {restated.text}")
+def _changed_bound(source: Side, figure: Figure, side: Side, restated: Figure) -> Iterator[Difference]:
+    # In other words, a bound may go unsaid or be spelt out. In a copy, it was changed on purpose.
+    is_copy = side.words == source.words and len(side.words) > 2 and "exactly" not in (figure.bound, restated.bound)
+    if figure.bound != restated.bound and (is_copy or (figure.bound and restated.bound)):
+        yield side.differs("bound", *(f"{each.bound} {each.text}".strip() for each in (figure, restated)))
     elif figure.sign and restated.sign and figure.sign != restated.sign:
         yield side.differs("bound", f"{figure.sign} {figure.text}", f"{restated.sign} {restated.text}")

@@ -15,6 +15,7 @@ TOKEN = re.compile(r"\w+(?:(?:\.|::)\w+)*|(?<![\w-])--?[a-zA-Z][\w-]*|[<>=!]=|[^
 _WORD_PART = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[^\W\dA-Z_]+\d*")
 _SUFFIX = re.compile(r"(?<=...)(?:i?e[sd]|ing|ly|ions?|ures?|als?|ments?|(?<!s)s|e|y)$")
 _CONTRACTION = re.compile(r"\b\w+n['’]t\b")
+_OUT_OF = re.compile(r"\bout[ -]of[ -](?=order|sequence|sync|bounds)", re.I)
 _MARK_OPENINGS = frozenset(mark.partition(" ")[0] for mark in MARKS)
 _LONGEST_MARK = 4
 
@@ -65,9 +66,13 @@ def marks(prose: str) -> Iterator[Token]:
 
 
 def content_words(text: str) -> list[str]:
-    """The words that say what a text is about. An identifier gives its parts."""
-    words = (part.lower() for part in _WORD_PART.findall(_CONTRACTION.sub("", text)))
+    """The words that say what a text is about. An identifier gives its parts, and "out of order" is "unorder"."""
+    words = (part.lower() for part in _WORD_PART.findall(_OUT_OF.sub("un", _CONTRACTION.sub("", text))))
     return [word for word in words if word not in STOP_WORDS and word not in NUMBER_WORDS and len(word) > 1]
+
+
+def keys(text: str) -> frozenset[str]:
+    return frozenset(map(key, content_words(text)))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -89,12 +89,18 @@ class Restates(Kind, frozen=True, kw_only=True, tag="restates"):
         if not any(pairing.differences or (pairing.place and not _is_waived(pairing)) for pairing in pairings):
             raise NothingToJudgeError(f"No clause of {self.source} is left to judge.", "Waive fewer.", "waive")
         heading = document.place(section.start)
-        findings = [self._finding(pairing, each, heading) for pairing in pairings for each in pairing.differences]
-        yield from sorted(findings, key=lambda finding: finding.line)
+        findings = (self._finding(pairing, each, heading) for pairing in pairings for each in pairing.differences)
+        # One disclaimer may cover many clauses.
+        yield from sorted(dict.fromkeys(findings), key=lambda finding: finding.line)
         yield from self._idle_waivers(pairings, case)
         yield from self._backings(pairings, case)
 
     def _finding(self, pairing: Pairing, difference: Difference, heading: Place) -> Finding:
+        if difference.change == "disclaimer":
+            message = f"{_quoted(difference.quote)} takes back what {self.path} lays down."
+            return error(
+                "hedge-added", difference.place or heading, message, "Remove it, or move it to another section."
+            )
         rule, message, remedy = _explain(difference, f"“{pairing.label}” in {self.path}")
         term = "" if difference.change == "clause" else f" with `term: {difference.waivable_as}`"
         return error(rule, difference.place or heading, message, f"{remedy}, or `waive` it{term} and give a reason.")
@@ -143,10 +149,15 @@ def _named(name: str, pairings: list[Pairing], place: Place) -> Pairing | Findin
     return error("clause-unknown", place, f"No clause is called “{name}”.", did_you_mean(name, by_label))
 
 
+def _quoted(text: str) -> str:
+    words = text.split()
+    return f"“{' '.join(words[:_QUOTED_WORDS])}{'…' * (len(words) > _QUOTED_WORDS)}”"
+
+
 def _explain(difference: Difference, clause: str) -> tuple[str, str, str]:
     """The rule, the message and the remedy."""
-    term, instead, words = difference.term, difference.instead, difference.quote.split()
-    here = f"“{' '.join(words[:_QUOTED_WORDS])}{'…' * (len(words) > _QUOTED_WORDS)}”" if words else "its restatement"
+    term, instead = difference.term, difference.instead
+    here = _quoted(difference.quote) if difference.quote else "its restatement"
     match difference.change:
         case "clause":
             return "clause-missing", f"{clause} is not restated here.", "Add it, with its label or its key words"
@@ -154,6 +165,16 @@ def _explain(difference: Difference, clause: str) -> tuple[str, str, str]:
             return "clause-missing", f"Nothing here restates {term} of {clause}.", "Add it"
         case "hedge":
             return "hedge-added", f"{clause} does not say “{term}”, and {here} does.", "Remove the hedge"
+        case "qualifier":
+            return "hedge-added", f"{clause} does not say {_quoted(term)}, which this adds.", "Remove it"
+        case "swap":
+            return (
+                "sense-flipped",
+                f"{here} puts things the other way round from {clause}.",
+                "Say what the clause says",
+            )
+        case "escape":
+            return "sense-flipped", f"{here} allows what {clause} forbids.", "Say what the clause says"
         case "negation":
             return "sense-flipped", f"“{term}” in {here} turns round {clause}.", "Say what the clause says"
         case "force":
