@@ -100,3 +100,17 @@ def test_a_reply_is_never_a_guess_or_an_unfinished_answer(followed, read_draft):
     followed.edit("register/store.yml", "See also O2.", "TODO")
     followed.run("reply", "store", "O1", "--message", "3", status=1)
     assert read_draft("reply-3-O1")[0]["To"] is None
+
+
+def test_a_message_of_quotes_alone_makes_no_entry(followed):
+    followed.write({"../more.mbox": mail("bare", A, "> Who maintains it? We ask.", "root")})
+    assert "no words" in followed.run("thread", "../more.mbox", "--accept", "4:new", status=2).output
+    assert followed.git("diff") == ""
+
+
+def test_a_new_entry_holds_what_its_sentence_introduces(followed):
+    followed.write(
+        {"../more.mbox": mail("c", A, "The release notes of 2026 say what B wrote:\n\nnever cache.", "root")}
+    )
+    followed.run("thread", "../more.mbox", "--accept", "4:new")
+    assert "what B wrote: never cache." in followed.read("register/store.yml")

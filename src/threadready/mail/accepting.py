@@ -41,9 +41,14 @@ def accept(register: Register, post: Post, choice: str, suggested: Sequence[Sugg
     if choice.lower() != "new":
         hint = did_you_mean(choice, [*(entry.id for entry in register.objections), "new"])
         raise InputError.at(Place(register.path), f"The register has no entry {choice}.", hint)
+    if not post.paragraphs:
+        message = f"Message {post.number} has no words of its sender's to make an entry from."
+        raise InputError.at(Place(register.path), message, f"Write the entry, then give --accept {post.number}:ENTRY.")
     points = [suggestion.quote for suggestion in suggested if suggestion.entry is None]
     ids = []
-    for point in points or [max(post.paragraphs, key=len, default=post.message.subject)]:
+    for point in points or [max(post.paragraphs, key=len)]:
+        if point.endswith(":"):  # It only introduces the point.
+            point += " ".join(post.paragraphs).partition(point)[2]
         question = escape(shortened(without_addresses(point), QUESTION_CHARACTERS))
         same = next((entry for entry in register.objections if entry.question == question), None)
         ids.append(same.id if same else register.next_id)

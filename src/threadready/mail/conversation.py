@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from threadready.mail.message import UNKNOWN_SENDER, Message, key_of
 from threadready.mail.picking import is_reply
-from threadready.mail.quotes import own_paragraphs, runs
+from threadready.mail.quotes import known_by, own_paragraphs, runs
 
 _QUOTED_RUNS = 3
 
@@ -73,7 +73,7 @@ def converse(messages: list[Message], seen: list[str], authors: Collection[str])
         if post.by_author and parent in posts and not posts[parent].by_author:
             posts[parent].answered_by.append(number)
         posts[number] = post
-        written.update(runs(message.text))
+        written.update(known_by(message.text))
         for run in runs(" ".join(post.paragraphs)):
             first_said.setdefault(run, number)
     return list(posts.values())
