@@ -115,3 +115,22 @@ def test_a_link_under_build_is_not_written_through(proposal):
     (proposal.path / "build/store").mkdir(parents=True)
     (proposal.path / "build/store/announcement.txt").symlink_to("../../docs/store.md")
     assert "symbolic link" in proposal.run("announce", status=2).output
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        *("open_questions", "evidence", "section", "objections[0]", "title.upper", "authors | map('upper')", "none"),
+        *("'See ' ~ section", "objections | join(', ')", "evidence | string", "open_questions[5:]"),
+    ],
+)
+def test_what_is_not_text_is_not_printed(proposal, expression):
+    use_template(proposal, f"Hi,\n{{{{ {expression} }}}}")
+    assert "checklist/mail.j2:2: error: The template fails: it prints" in proposal.run("announce", status=2).output
+
+
+def test_names_are_printed_as_a_sentence_lists_them(proposal, read_draft):
+    proposal.edit("docs/store.md", "[The author]", "[A, B, C]")
+    use_template(proposal, "{{ authors }}; {{ 'by ' ~ authors }}; {{ authors[:2] }}; {{ authors | join('/') }}")
+    proposal.run("announce")
+    assert read_draft()[1] == "A, B and C; by A, B and C; A and B; A/B/C\n"

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from threadready.findings import InputError, Place
-from threadready.mail.draft import Draft, address, refuse_long_lines
+from threadready.mail.draft import Draft, refuse_long_lines
+from threadready.mail.fields import address
 
 PLACE = Place("checklist/a.yml", 3)
 URL = "https://docs.example.org/d/" + "x=1&" * 40

@@ -77,3 +77,92 @@ def test_a_refusal_leaves_no_bundle_and_records_nothing(proposal, old, new, stat
 @pytest.mark.parametrize("link", ["", "docs.example.org", "https://a.org/x\nBcc: y", "https://me:secret@a.org/x"])
 def test_a_bad_link_is_refused(workspace, link):
     assert "--mirror-url" in workspace.run("prepare", "--mirror-url", link, status=2).output
+
+
+def test_a_link_stays_with_its_text_whatever_is_exported_since(proposal):
+    google = "https://docs.google.com/document/d/1aB-c/edit"
+    proposal.run("prepare", "--mirror-url", google)
+    proposal.edit("docs/store.md", "A sponsor.", "Two sponsors.")
+    proposal.commit()
+    proposal.run("prepare")
+    for link in (google, f"{google}?usp=sharing"):
+        assert "older text" in proposal.run("prepare", "--mirror-url", link, status=2).output
+    proposal.run("prepare", "--mirror-url", google.replace("1aB", "2aB"))
+
+
+def test_a_changed_picture_is_a_changed_text(proposal, read_draft):
+    drawing = '<svg xmlns="http://www.w3.org/2000/svg" width="{}" height="30"/>'
+    proposal.edit("docs/store.md", "A sponsor.", "A sponsor. ![A box](/docs/box.svg)")
+    proposal.commit({"docs/box.svg": drawing.format(90)})
+    proposal.run("prepare", "--mirror-url", LINK)
+    assert proposal.rules() == []
+    proposal.commit({"docs/box.svg": drawing.format(60)})
+    assert proposal.rules() == ["mirror-stale"]
+    proposal.run("mirror")
+    assert proposal.rules() == []
+    proposal.run("prepare")
+    assert LINK not in read_draft("bundle/announcement")[1]
+
+
+@pytest.mark.parametrize("name", ["store.docx", "announcement.txt"])
+def test_a_file_edited_in_the_bundle_is_kept(proposal, name):
+    proposal.run("prepare")
+    proposal.write({f"{BUNDLE}/{name}": b"Comments"})
+    assert "is kept as" in proposal.run("prepare").output
+    assert "is kept as" not in proposal.run("prepare").output
+    assert [path.read_bytes() for path in proposal.path.glob("build/store/*.reviewed-*")] == [b"Comments"]
+
+
+@pytest.mark.parametrize(
+    ("edit", "command", "status"),
+    [
+        (("docs/store.md", "A sponsor.", "TODO"), "prepare", 1),
+        (("docs/store.md", "A sponsor.", "TODO"), "announce --out ../mail.txt", 0),
+        (("docs/store.md", "A sponsor.", "Two sponsors."), "announce --out ../mail.txt", 0),
+        (("checklist/store.yml", "1.0.0", "2.0.0"), "announce", 0),
+        (("checklist/store.yml", "boxes:", "boxen:"), "announce", 2),
+        (("docs/store.md", "A", "A"), "outcome withdrawn", 0),
+    ],
+)
+def test_no_addressed_mail_outlives_what_it_says(proposal, edit, command, status):
+    def addressed():
+        return [path for path in proposal.path.glob("build/**/announcement.*") if b"To: dev" in path.read_bytes()]
+
+    proposal.run("prepare")
+    proposal.run("announce")
+    assert len(addressed()) == 4
+    proposal.edit(*edit)
+    proposal.commit()
+    assert "removed the older bundle" in proposal.run(*command.split(), status=status).output
+    assert addressed() == [] and not (proposal.path / BUNDLE).exists()
+
+
+def test_an_implementation_beside_the_proposal_stays_at_the_pushed_commit(workspace, read_draft):
+    boxes = "boxes: {code: {needs: [{kind: file, path: store.py}]}}"
+    checklist = f"design: store.md\npublished: https://forge.example/team/store\n{boxes}"
+    files = {
+        ".gitignore": "build/",
+        "store.py": "pass",
+        "store.md": "# Store\n\nText.",
+        "checklist/store.yml": checklist,
+    }
+    pushed = workspace.commit(files)
+    workspace.git("update-ref", "refs/remotes/origin/main", "HEAD")
+    workspace.run("prepare")
+    records = workspace.commit()
+    assert "unpushed" not in workspace.run("prepare", "--mirror-url", LINK).output
+    assert records[:12] not in read_draft("bundle/announcement")[1]
+    assert json.loads(workspace.read(f"{BUNDLE}/manifest.json"))["implementation"]["commit"] == pushed
+    workspace.run("pin")
+    workspace.commit()
+    assert f"implementation's commit {records[:7]}" in workspace.run("prepare").output
+
+
+def test_the_manifest_hashes_the_document_as_committed(proposal):
+    committed = (proposal.path / "docs/store.md").read_bytes()
+    proposal.git("config", "core.autocrlf", "true")
+    proposal.write({"docs/store.md": None})
+    proposal.git("checkout", "docs/store.md")
+    assert (proposal.path / "docs/store.md").read_bytes() != committed
+    proposal.run("prepare")
+    assert json.loads(proposal.read(f"{BUNDLE}/manifest.json"))["document"]["sha256"] == sha256(committed).hexdigest()

@@ -1,6 +1,9 @@
+import sys
+
 import pytest
 
 from threadready.findings import InputError
+from threadready.limits import MIB
 from threadready.mail import template
 from threadready.mail.template import Template, render
 
@@ -39,3 +42,25 @@ def test_an_endless_loop_is_stopped(monkeypatch):
     monkeypatch.setattr(template, "SECONDS", 0.05)
     with pytest.raises(InputError, match="runs for longer"):
         rendered("{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
+@pytest.mark.parametrize(
+    "source",
+    [
+        "{{ 'x' | center(900000000) | length }}",
+        "{{ ('%900000000s' % title) | length }}",
+        "{% set n = namespace(s='x') %}{% for _ in range(30) %}{% set n.s = n.s ~ n.s %}{% endfor %}",
+    ],
+)
+def test_memory_is_limited_for_the_template_alone(source, monkeypatch):
+    monkeypatch.setattr(template, "MEMORY_BYTES", 32 * MIB)
+    with pytest.raises(InputError, match=r"mail.j2:1: .* more memory"):
+        rendered(source)
+    assert len(bytes(200 * MIB)) == 200 * MIB
+
+
+def test_a_slow_filter_is_stopped(monkeypatch):
+    monkeypatch.setattr(template, "SECONDS", 0.05)
+    with pytest.raises(InputError, match="runs for longer"):
+        rendered("{{ title | replace('1', 'x' * 199999) | wordwrap(1) | length }}")

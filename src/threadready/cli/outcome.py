@@ -4,11 +4,12 @@ from typing import get_args
 
 import click
 
-from threadready.cli.common import one_proposal, open_workspace
+from threadready.cli.common import echo_lines, one_proposal, open_workspace
 from threadready.files import exclusive, inside, write_files
 from threadready.findings import InputError, Place, did_you_mean
 from threadready.load.metadata import Reason, Status
 from threadready.mail.outcome import with_front_matter
+from threadready.mail.withdrawing import withdraw
 from threadready.report.findings import printable
 from threadready.text import one_line
 
@@ -40,7 +41,9 @@ def outcome(arguments: tuple[str, ...], reason: str | None, note: str | None, su
             values |= {"reason": None, "outcome": None, **({} if status == "superseded" else {"superseded_by": None})}
         given = {"reason": reason, "outcome": note and one_line(note), "superseded_by": successor}
         values |= {key: value for key, value in given.items() if value}
-        write_files({inside(workspace.root, design.path, Place(design.path)): with_front_matter(design, values)})
+        if (edited := with_front_matter(design, values)) != design.data:
+            echo_lines(withdraw(workspace.root, proposal.id))
+            write_files({inside(workspace.root, design.path, Place(design.path)): edited})
     click.echo(printable(f"{proposal.id}: recorded as {status}{f' ({reason})' if reason else ''} in {design.path}."))
     if "outcome" in values and metadata.outcome:
         click.echo(printable(f"The earlier note was: {metadata.outcome}"))

@@ -13,7 +13,8 @@ from threadready.load.mirrors import record_path
 from threadready.load.thread import load_thread, thread_path
 from threadready.mail import bundle
 from threadready.mail.announcement import Announcement, announcement
-from threadready.mail.output import shown
+from threadready.mail.output import bundle_folder, shown
+from threadready.mail.withdrawing import withdraw
 from threadready.mirror.export import export
 from threadready.proposal import Proposal
 from threadready.report.findings import finding_lines, printable
@@ -37,36 +38,37 @@ def prepare(proposal_id: str | None, mirror_url: str) -> None:
     """
     workspace = open_workspace()
     with exclusive(workspace.root):
-        # The old bundle goes first, so that no failure below leaves it looking current.
+        # The old mail goes first, so that no failure below leaves it looking current.
         named = [name for name in workspace.checklists if name == proposal_id or len(workspace.checklists) == 1]
-        removed = proposal_id in (None, *named) and any(bundle.remove_bundle(workspace.root, name) for name in named)
+        for name in named if proposal_id in (None, *named) else ():
+            echo_lines(withdraw(workspace.root, name))
         proposal = one_proposal(workspace, proposal_id)
         [report] = assess([proposal])
-        commit, known_url = bundle.revision_of(proposal, load_thread(workspace.root, proposal.id))
+        commit, known_url = bundle.revision_of(proposal, thread := load_thread(workspace.root, proposal.id))
         url = mirror_url or known_url
         mail = announcement(report, commit, url)
         if not (mail.ready and commit):
-            echo_lines(_refusal(report, mail, removed))
+            echo_lines(_refusal(report, mail))
             raise SystemExit(1)
         if mirror_url:
-            bundle.refuse_stale_upload(proposal)
+            bundle.refuse_stale_upload(proposal, thread, mirror_url)
         mirror = export(proposal, commit=commit)
         write_files(bundle.bundle_files(report, mail, mirror.data, commit, url))
     echo_lines(board(report, gate=True))
     echo_lines(_instructions(proposal, mail, [*mail.findings, *mirror.warnings], url))
 
 
-def _refusal(report: Report, mail: Announcement, removed: bool) -> Iterator[str]:
+def _refusal(report: Report, mail: Announcement) -> Iterator[str]:
     if not report.ready:
         yield from board(report, gate=True)
     if faults := [finding for finding in mail.findings if finding.stops_the_mail]:
         yield from (*finding_lines(faults, "  "), "")
     cause = "The gate passes, but the mail is NOT READY. " if report.ready else ""
-    yield f"  {cause}No bundle was written" + ", and the older one was removed" * removed + "."
+    yield f"  {cause}No bundle was written."
 
 
 def _instructions(proposal: Proposal, mail: Announcement, warnings: list[Finding], url: str) -> Iterator[str]:
-    folder = Path(shown([proposal.root / bundle.bundle_folder(proposal.id)]))
+    folder = Path(shown([proposal.root / bundle_folder(proposal.id)]))
     steps = [f"Read {folder / 'announcement.eml'} in your mail client, and send it."]
     steps.append(f"Commit {thread_path(proposal.id)} and {record_path(proposal.id)}.")
     if not url:

@@ -4,26 +4,20 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from threadready.files import digest, inside, read_bytes
+from threadready.files import inside, read_bytes
 from threadready.findings import Place
 from threadready.load.yamlfile import YamlFile, dump
-from threadready.markdown.document import Document
 
 VERSION = 1
 _HEADER = "# Written by threadready mirror: what the commentable copy shows.\n"
 
 
 class MirrorRecord(Struct, frozen=True, kw_only=True):
-    """`commit` is the first commit that was mirrored with this `text`."""
+    """`commit` is the first commit that was mirrored with this `text`, a hash that covers the pictures too."""
 
     version: int = VERSION
     commit: str
     text: str
-
-
-def text_hash(document: Document) -> str:
-    """Rewrapping changes nothing that a mirror shows. Generated regions do, so they count."""
-    return digest(" ".join(document.text.split()))
 
 
 def record_path(proposal_id: str) -> str:

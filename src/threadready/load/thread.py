@@ -13,7 +13,7 @@ _HEADER = "# Written by threadready prepare and thread. Commit it: it holds no m
 
 
 class Announced(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """A revision that `prepare` bundled. `document` is a hash of the design document."""
+    """A revision that `prepare` bundled. `document` is a hash of the design document and its pictures."""
 
     commit: str
     implementation: str = ""

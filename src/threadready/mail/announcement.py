@@ -16,8 +16,8 @@ from threadready.mail.citing import mail_document, notes_at
 from threadready.mail.draft import Draft, held, refuse_long_lines
 from threadready.mail.headers import recipient_of, sender_of, subject_of
 from threadready.mail.plain import plain_text
-from threadready.mail.template import Template, built_in, render
-from threadready.mail.values import AwaitedLink, Values
+from threadready.mail.template import AwaitedLink, Template, built_in, render
+from threadready.mail.values import Values
 from threadready.mail.wrap import URL
 from threadready.markdown.document import Document
 from threadready.markdown.escape import escape
@@ -45,7 +45,7 @@ def announcement(report: Report, commit: str | None, mirror_url: str) -> Announc
     draft = Draft(subject=subject_of(proposal), body=body, to=recipient_of(proposal), sender=sender_of(proposal))
     refuse_long_lines(body, template.place(1))
     findings = [*_faults(report, document, template, values), *sending_doubts(proposal, draft, commit)]
-    findings += [*_mirror_doubts(draft, template, mirror_url), *unpushed_implementation(report)]
+    findings += [*_mirror_doubts(draft, template, mirror_url), *unpushed_implementation(report, commit)]
     findings = list(dict.fromkeys(replace(finding, proposal=proposal.id) for finding in findings))
     ready = report.ready and not any(finding.stops_the_mail for finding in findings)
     awaits_link = not mirror_url and AwaitedLink.GAP in " ".join(body.split())

@@ -64,10 +64,17 @@ def sending_doubts(proposal: Proposal, draft: Draft, commit: str | None) -> Iter
         yield _unpushed("Commit", commit, Place(proposal.design.path))
 
 
-def unpushed_implementation(report: Report) -> Iterator[Finding]:
+def implementation_commit(report: Report, cited: str | None) -> str | None:
+    """One that follows the workspace's own HEAD stays with the document's commit, and so behind prepare's records."""
+    seen, history = report.observation, report.proposal.workspace.history
+    follows_head = seen.source and seen.source.is_workspace and not seen.pin and history and seen.commit == history.head
+    return cited if follows_head else seen.commit
+
+
+def unpushed_implementation(report: Report, cited: str | None) -> Iterator[Finding]:
     """Only a local clone can hold a commit that the published repository lacks."""
-    source, commit = report.observation.source, report.observation.commit
-    clone = source.repository if source and source.web_url and not source.is_workspace else None
+    source, commit = report.observation.source, implementation_commit(report, cited)
+    clone = source.repository if source and source.web_url and commit != cited else None
     if source and clone and commit and not clone.is_bare and not History(clone, clone.folder).is_published(commit):
         yield _unpushed("The implementation's commit", commit, source.place("repo"))
 

@@ -6,29 +6,19 @@ from email.header import Header
 from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import formataddr
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from threadready.findings import InputError, Place
+from threadready.mail.fields import Address, header_words
 from threadready.mail.punctuation import typed
 from threadready.mail.wrap import WIDTH, hang, wrap
 from threadready.text import shortened, without_controls
 
 LINE_BYTES = 998
-SUBJECT_CHARACTERS = 400
 _REASON_CHARACTERS = 500
-_MAILBOX = re.compile(r'(?:(?:"([^"]*)"|([^"<>@]*?))\s*<({0})>|({0}))'.format(r"[\w.+=%'-]+@[\w-]+(?:\.[\w-]+)*"), re.A)
 _USABLE_ID = re.compile(r"[!-;=?-~]{1,900}")
-
-
-class Address(NamedTuple):
-    name: str
-    spec: str
-
-    def __str__(self) -> str:
-        return f"{self.name} <{self.spec}>" if self.name else self.spec
 
 
 class Draft(Struct, frozen=True, kw_only=True):
@@ -78,22 +68,6 @@ def held(draft: Draft, reasons: Sequence[str]) -> Draft:
     lines = ["NOT READY. Do not send this yet:", "", *(line for item in items for line in hang("- ", item))]
     body = "\n".join([*lines, "", "=" * WIDTH, "", draft.body])
     return replace(draft, subject=f"[NOT READY] {draft.subject}", body=body, to=None)
-
-
-def header_words(text: str) -> str:
-    # A reader would decode "=?utf-8?q?=0A?=" in a title to a line end.
-    return shortened(text, SUBJECT_CHARACTERS).replace("=?", "= ?")
-
-
-def address(text: str | None, cited_at: Place) -> Address | None:
-    """One mailbox, written as `dev@example.org` or `Name <dev@example.org>`."""
-    if not text:
-        return None
-    match = _MAILBOX.fullmatch(text.strip()) if len(text.encode()) < 400 else None
-    if not match or re.search(r"\.\.|^\.|\.@", spec := match[3] or match[4]):
-        hint = "Give one address, as dev@example.org or Name <name@example.org>. Lists frown on cross-posting."
-        raise InputError.at(cited_at, f"{shortened(text, 80)} is not a mail address.", hint)
-    return Address(header_words(match[1] or match[2] or ""), spec)
 
 
 def refuse_long_lines(body: str, cited_at: Place) -> None:

@@ -2,7 +2,7 @@
 
 import re
 
-from threadready.mail.draft import Address, address, header_words
+from threadready.mail.fields import Address, address, header_words
 from threadready.mail.punctuation import typed
 from threadready.proposal import Proposal
 from threadready.text import listed, one_line, without_addresses

@@ -1,4 +1,4 @@
-"""Where drafts are written."""
+"""Where drafts and bundles are written."""
 
 import os
 from collections.abc import Iterable
@@ -9,6 +9,16 @@ from threadready.findings import InputError, Place
 from threadready.mail.draft import Draft
 from threadready.proposal import Proposal
 from threadready.report.destination import destination
+
+MANIFEST = "manifest.json"
+
+
+def bundle_folder(proposal_id: str) -> str:
+    return f"build/{proposal_id}/bundle"
+
+
+def bundle_names(proposal_id: str) -> tuple[str, ...]:
+    return f"{proposal_id}.docx", "announcement.eml", "announcement.txt", "readiness.txt", "readiness.json"
 
 
 def output_path(root: Path, name: str) -> Path:

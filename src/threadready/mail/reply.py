@@ -13,8 +13,9 @@ from threadready.mail.bundle import revision_of
 from threadready.mail.checking import sending_doubts, text_faults
 from threadready.mail.citing import mail_document, notes_at, register_markdown
 from threadready.mail.conversation import Post
-from threadready.mail.draft import Draft, address, held, refuse_long_lines
+from threadready.mail.draft import Draft, held, refuse_long_lines
 from threadready.mail.excerpts import relative_link
+from threadready.mail.fields import address
 from threadready.mail.following import matcher
 from threadready.mail.headers import recipient_of, sender_of, signature_of, subject_of
 from threadready.mail.plain import plain_text

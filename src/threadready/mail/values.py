@@ -2,8 +2,8 @@
 
 import posixpath
 from collections.abc import Collection
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 from threadready.artifacts.model import Artifact, count_tests
 from threadready.findings import counted
@@ -11,8 +11,10 @@ from threadready.gate.evidence import provenance
 from threadready.gate.report import Report
 from threadready.load.register import Objection
 from threadready.mail import excerpts
+from threadready.mail.checking import implementation_commit
 from threadready.mail.citing import register_markdown
 from threadready.mail.headers import author_names, signature_of, title_of
+from threadready.mail.template import AwaitedLink, Names, NotText
 from threadready.markdown.escape import escape
 from threadready.patterns import clean_path
 from threadready.repository.tree import NothingToJudgeError
@@ -20,7 +22,8 @@ from threadready.repository.urls import permalink
 from threadready.text import listed
 
 
-class Entry(NamedTuple):
+@dataclass(frozen=True, repr=False)
+class Entry(NotText):
     """The public part of a register entry. The notes are not here, so no template can reach them."""
 
     id: str
@@ -29,29 +32,19 @@ class Entry(NamedTuple):
     open: str
 
 
-class Evidence(NamedTuple):
+@dataclass(frozen=True, repr=False)
+class Evidence(NotText):
     name: str
     summary: str
     url: str
 
 
-class AwaitedLink:
-    """The mirror's link before the upload: false, and a visible gap where a template prints it all the same."""
-
-    GAP = "(link to come)"
-
-    def __bool__(self) -> bool:
-        return False
-
-    def __str__(self) -> str:
-        return self.GAP
-
-
-class Values:
+class Values(NotText):
     """`missing` gathers the implementation's files that the template links to, and that are not there."""
 
     def __init__(self, report: Report, commit: str | None, mirror_url: str) -> None:
         self.report, self.proposal, self.commit, self.mirror_url = report, report.proposal, commit, mirror_url
+        self.implementation_commit = implementation_commit(report, commit)
         self.missing: list[str] = []
 
     def by_name(self) -> dict[str, object]:
@@ -62,7 +55,7 @@ class Values:
         # The sandbox lets a template read a method's attributes, but none that lead back to this object.
         return {
             "title": escape(title_of(proposal)),
-            "authors": list(map(escape, author_names(proposal))),
+            "authors": Names(map(escape, author_names(proposal))),
             "signature": escape(signature_of(proposal)),
             "tracking": listed([name if "://" in name else escape(name) for name in proposal.metadata.tracking]),
             "section": self._section,
@@ -75,7 +68,7 @@ class Values:
             "document_url": document_url or escape(design.path),
             "document_commit": _cited(self.commit, document_url),
             "implementation_url": implementation_url,
-            "implementation_commit": _cited(self.report.observation.commit, implementation_url),
+            "implementation_commit": _cited(self.implementation_commit, implementation_url),
             "implementation_link": self._implementation_link,
         }
 
@@ -93,7 +86,7 @@ class Values:
         return Entry(entry.id, *(register_markdown(self.proposal, text) for text in texts))
 
     def _implementation_url(self, path: str) -> str:
-        source, commit = self.report.observation.source, self.report.observation.commit
+        source, commit = self.report.observation.source, self.implementation_commit
         if not (source and source.web_url and commit):
             return ""
         return permalink(source.web_url, commit, posixpath.join(source.root, path).rstrip("/"))
