@@ -354,6 +354,22 @@ def test_rows_that_a_reviewer_reordered_with_tracking_off_mislead_no_edit():
     assert revised(source, act)[0] in (source, table("Flink | fails", "Spark | works"))
 
 
+def test_a_link_that_ends_early_is_no_edit():
+    def act(review):
+        link = review.paragraph("dog").find("{*}hyperlink")
+        link.addnext(link[-1])
+
+    source = "A [`big` dog](https://e.org/a#b).\n"
+    assert revised(source, act) == (source, [])
+
+
+def test_a_comment_on_the_label_of_an_uncited_footnote_stays_with_it():
+    data = b"Some words.\n\n[^spare]: A note.\n"
+    (review := Review(mirror_of(data))).comment(*review.find("spare"), "?")
+    [spot] = follow(placed_comments(route_of(data, review), ""), Document("design.md", data)).values()
+    assert spot.line == 3
+
+
 PLACES = "# One\n\nTwo **three**.\n\n- four\n\n| five |\n|---|\n| `six` |\n"
 
 

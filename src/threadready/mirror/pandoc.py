@@ -25,6 +25,8 @@ _PROPERTIES = (
     'xmlns:cp="http://schemas.openxmlformats.org/package/2006/metadata/core-properties">'
     "<dc:title>{}</dc:title></cp:coreProperties>"
 )
+# An older Haskell runtime waits for its timer's next tick before it exits.
+_NO_TIMER = ("+RTS", "-V0", "-RTS")
 _INSTALL = "Install it, for example with `sudo apt-get install pandoc` or `brew install pandoc`."
 
 
@@ -36,7 +38,7 @@ def write_docx(blocks: list[Any], meta: Mapping[str, str], files: Mapping[str, b
     with TemporaryDirectory(prefix="threadready-") as folder:
 
         def run(*arguments: str, given: bytes = b"") -> bytes:
-            command = [os.path.abspath(program), *arguments]  # noqa: PTH100
+            command = [os.path.abspath(program), *_NO_TIMER, *arguments]  # noqa: PTH100
             done = subprocess.run(command, input=given, capture_output=True, cwd=folder, check=False)
             if done.returncode:
                 message = f"pandoc failed: {done.stderr.decode(errors='replace').strip()[:500]}"

@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import cache
 from itertools import groupby
 
 from threadready.mirror.model import Paragraph, marked
@@ -14,21 +13,20 @@ from threadready.rules.links import target_of
 
 
 def changed_links(route: Route) -> Iterator[Difference]:
-    copy, mirrored = route.copy, route.mirrored
-    links_in = cache(_links_in)
-    found = []
-    for segment, point in zip(copy.segments, copy.points, strict=False):
-        if segment.inserted or not segment.text.strip() or not (place := route.mirrored_letter(point)):
+    copy, path = route.copy, route.mirrored.document.path
+    for _, entries in groupby(zip(copy.segments, copy.points, strict=False), lambda entry: entry[1].paragraph):
+        old = [(segment, point) for segment, point in entries if not segment.inserted and segment.text.strip()]
+        runs = [(segment, place) for segment, point in old if (place := route.mirrored_letter(point))]
+        if not runs or (paragraph := route.mirrored.paragraphs[runs[0][1][0]]).role == "contents":
             continue
-        paragraph = mirrored.paragraphs[place[0]]
-        was = next((url for start, end, url in links_in(paragraph) if start <= place[1] < end), "")
-        is_changed = paragraph.role != "contents" and not _agree(was, segment.url, paragraph, mirrored.document.path)
-        found.append(((place[0], was, segment.url) if is_changed else None, segment.text, place[1]))
-    for change, group in groupby(found, lambda entry: entry[0]):
-        if change:
-            (index, was, now), run = change, list(group)
-            words = "".join(text for _, text, _ in run)
-            yield Difference(f"{words} ({now or 'no link'})", f"{words} ({was or 'no link'})", index, run[0][2])
+        links, urls = _links_in(paragraph), {segment.url for segment, _ in runs}
+        had = [next((url for start, end, url in links if start <= at < end), "") for _, (_, at) in runs]
+        for (was, now), group in groupby(zip(had, runs, strict=True), lambda entry: (entry[0], entry[1][0].url)):
+            # LibreOffice may end a link early, where its formatting changes.
+            if not any(_agree(was, url, paragraph, path) for url in ([now] if now else urls)):
+                changed = [run for _, run in group]
+                words = "".join(segment.text for segment, _ in changed)
+                yield Difference(f"{words} ({now or 'no link'})", f"{words} ({was or 'no link'})", *changed[0][1])
 
 
 def _links_in(paragraph: Paragraph) -> list[tuple[int, int, str]]:

@@ -77,8 +77,9 @@ def _spot(route: Route, remark: Remark) -> tuple[Paragraph, int] | None:
     while point.paragraph and route.is_blank(point.paragraph):
         point = Point(point.paragraph - 1, max(len(copy.texts[point.paragraph - 1]) - 1, 0))
     found = route.nearest(point)
-    if found and found[0].role == "contents":
-        return next((paragraph, 0) for paragraph in route.mirrored.written if paragraph.start == found[0].start)
+    # An entry of the contents, or a label, stands for the passage that it heads.
+    if found and found[0].role in ("contents", "label") and found[0] not in route.mirrored.written:
+        return next(((paragraph, 0) for paragraph in route.mirrored.written if paragraph.start >= found[0].start), None)
     return found
 
 
