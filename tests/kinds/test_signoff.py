@@ -95,9 +95,9 @@ def test_each_box_and_each_named_person_signs_apart(propose):
     assert "git knows you as A Stranger" in workspace.run("signoff", "--yes", "--box", "a", status=2).output
 
 
-@pytest.mark.parametrize(("name", "old"), [("design.md", "Always"), ("a.svg", "TLS")])
+@pytest.mark.parametrize(("name", "old"), [("design.md", "Always"), ("design.md", "It is"), ("a.svg", "TLS")])
 def test_a_section_takes_in_its_footnotes_and_pictures(propose, name, old):
-    design = "# 1. One\n\nIt is on.[^a] ![](a.svg)\n\n# 2. Two\n\n[^a]: Always.\n"
+    design = "# 1. One {#x}\n\nIt is on.[^a] ![](a.svg)\n## More {#x}\n# 2. Two\n\n[^a]: Always.\n"
     workspace = propose("boxes: {b: {needs: {kind: signoff, section: 1}}}", design, files={"a.svg": "<svg>TLS</svg>"})
     workspace.run("signoff", "--yes")
     assert workspace.report().boxes[0].holds

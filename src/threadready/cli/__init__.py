@@ -41,6 +41,9 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
+        # A run makes many small objects and few cycles, so collecting often, or at exit, only costs time.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
         module = import_module(f"{__name__}.{COMMANDS[cmd_name][0]}")
         command: click.Command = getattr(module, cmd_name.replace("-", "_"))
         return command
@@ -86,8 +89,5 @@ def main() -> None:
 
     Exit status: 0 fine, 1 errors found or not ready, 2 bad call or unreadable input.
     """
-    # A run makes many small objects and few cycles, so collecting often, or at exit, only costs time.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

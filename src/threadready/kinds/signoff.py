@@ -1,19 +1,17 @@
 """`signoff`: a named person signed, and nothing that the sign-off covers has changed since."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 import msgspec
 
-from threadready import limits
-from threadready.files import digest, inside, read_bytes
-from threadready.findings import Finding, InputError, Place, some
+from threadready.files import digest
+from threadready.findings import Finding, some
 from threadready.kinds.base import Case, Kind, Words
 from threadready.load import lock
 from threadready.load.register import Register
 from threadready.markdown.document import Document
 from threadready.repository.tree import NothingToJudgeError
-from threadready.rules.links import target_of
+from threadready.rules.pictures import picture_hashes
 
 CHECK_PART, PICTURE_PART, BOX_PART = "check ", "picture ", "the box itself"
 
@@ -65,13 +63,10 @@ class Signoff(Kind, frozen=True, kw_only=True, tag="signoff"):
 
     def _pictures(self, case: Case) -> Iterator[tuple[str, str]]:
         for document, start, end in self._ranges(case):
-            for link in document.outline.links:
-                is_covered = link.is_image and start <= link.start < end and not document.is_generated(link.start)
-                if is_covered and (target := target_of(link.url, document.path)):
-                    with suppress(InputError):
-                        file = inside(case.papers.root, target[0], Place(document.path))
-                        data = read_bytes(file, target[0], limit=limits.IMPLEMENTATION_FILE_BYTES)
-                        yield PICTURE_PART + target[0], digest(data.replace(b"\r\n", b"\n"))
+            links = (link for link in document.outline.links if start <= link.start < end)
+            written = (link for link in links if link.is_image and not document.is_generated(link.start))
+            for path, found in picture_hashes(case.papers.root, document, written):
+                yield PICTURE_PART + path, found
 
     def _signers_needed(self, case: Case) -> int:
         """One person cannot give two of a box's sign-offs."""
@@ -112,24 +107,23 @@ def document_parts(document: Document, start: int = 0, end: int | None = None) -
     headings = [heading for heading in document.outline.headings if start <= heading.start < end]
     headings = [heading for heading in headings if not document.is_generated(heading.start)]
     bounds = [*(heading.start for heading in headings), end]
-    parts = {
-        f"{document.path}#{h.id}": document.wording(h.start, stop) for h, stop in zip(headings, bounds[1:], strict=True)
-    }
-    if opening := document.wording(start, bounds[0]):
-        parts[document.path] = opening
-    cited = (
-        {note.value.casefold() for note in document.root.walk("FootnoteReference") if start <= note.start < end}
-        if b"[^" in document.data
-        else ()
-    )
-    for note in document.root.walk("FootnoteDefinition") if cited else ():
-        if note.value.casefold() in cited:
-            parts[f"{document.path}#[^{note.value}]"] = document.wording(note.start, note.end)
+    parts = {document.path: opening} if (opening := document.wording(start, bounds[0])) else {}
+    for heading, stop in zip(headings, bounds[1:], strict=True):
+        # Two headings can be given one {#id}.
+        name = f"{document.path}#{heading.id}"
+        parts[name] = parts.get(name, "") + document.wording(heading.start, stop)
+    parts |= _cited_footnotes(document, start, end) if b"[^" in document.data else {}
     if len(headings) > 1:
         # Sections that only change places or levels leave every part as it was.
         outline = "\n".join(f"{'#' * heading.level} {heading.text}" for heading in headings)
         parts[f"{document.path}#{headings[0].id} (outline)"] = outline
     return parts
+
+
+def _cited_footnotes(document: Document, start: int, end: int) -> dict[str, str]:
+    cited = {mark.value.casefold() for mark in document.root.walk("FootnoteReference") if start <= mark.start < end}
+    notes = (note for note in document.root.walk("FootnoteDefinition") if note.value.casefold() in cited)
+    return {f"{document.path}#[^{note.value}]": document.wording(note.start, note.end) for note in notes}
 
 
 def register_parts(register: Register) -> dict[str, str]:

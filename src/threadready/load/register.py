@@ -14,7 +14,7 @@ ResolutionStatus = Literal["accepted", "declined", "withdrawn", "superseded"]
 ObjectionState = Literal["blocking", "unanswered", "open", "answered", "resolved"]
 
 
-class Resolution(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+class Resolution(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     status: ResolutionStatus
     summary: str = ""
     commit: str = ""
