@@ -1,0 +1,1 @@
+<testsuite><testcase classname="store" name="test_order"/></testsuite>
