@@ -92,6 +92,16 @@ def test_every_page_is_accessible_and_fits(browser, url, scheme, width):
             assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
+def test_a_phone_hides_no_evidence_off_to_the_side(browser, url):
+    with watched(browser, url, viewport={"width": 320, "height": 800}) as page:
+        page.goto(f"{url}proposals/saving/evidence/")
+        edges = page.locator(".tr-matrix td, .tr-chart").evaluate_all(
+            "all => all.map(e => e.getBoundingClientRect().right)"
+        )
+        assert len(edges) == 4
+        assert max(edges) <= 320
+
+
 @contextmanager
 def served(workspace):
     with socket.create_server(("127.0.0.1", 0)) as free:

@@ -33,6 +33,7 @@ def shown(markdown, **options):
         ("## Scope {#what}\n", "h2[@id='what']/text()", ["Scope"]),
         ("(See https://example.org/a_b_(c).)", "p/a/@href", ["https://example.org/a_b_(c)"]),
         ("[https://example.org/a](https://example.org/b)", "p//a/@href", ["https://example.org/b"]),
+        (":tada: :+1: :warning: :none: a::b::c 1:100:2 `:x:`", "string(p)", "🎉 👍 ⚠️ :none: a::b::c 1:100:2 :x:"),
         ("{{ x }} and {% y %}", "p/text()", ["{{ x }} and {% y %}"]),
         ("```python\r\nif a < b:\r\n    pass\r\n```\r\n", "string(pre)", "if a < b:\n    pass\n"),
         ("```mermaid\ngraph LR; A-->B\n```\n", "string(div[@class='tr-diagram'])", "graph LR; A-->B"),

@@ -3,6 +3,9 @@ import json
 import pytest
 from mkdocs.exceptions import Abort
 
+from threadready.site.export import export
+from threadready.workspace import Workspace
+
 PROJECT = {
     "docs/index.md": "# Home\n\nSee [the limits](design/a.md#risks--limits).\n",
     "docs/guide.md": "# Guide\n\nA walrus.\n",
@@ -45,6 +48,42 @@ def test_a_project_keeps_its_pages_and_navigation(workspace, build, theme):
     assert [entry["location"] for entry in index if "narwhal" in entry["text"]] == ["design/a/#risks--limits"]
     assert any("walrus" in entry["text"] for entry in index)
     assert "https://example.org/sub/proposals/a/register/" in (after.folder / "sitemap.xml").read_text()
+
+
+STRAYS = {
+    "broken checklist": {"checklist/a.yml": PROJECT["checklist/a.yml"] + ": ["},
+    "broken line": {"checklist/a.yml": "register: [docs/a.yml"},
+    "any suffix": {"checklist/a.yml": "register: docs/a.txt\n: [", "docs/a.txt": PROJECT["docs/a.yml"]},
+    "no checklist": {"checklist/a.yml": None},
+    "two checklists": {"checklist/a.yaml": ""},
+    "backup": {"docs/a.yml~": "\ufeff" + PROJECT["docs/a.yml"], "docs/a.yml.orig": "#\r\n" + PROJECT["docs/a.yml"]},
+}
+
+
+@pytest.mark.parametrize("stray", STRAYS)
+def test_no_register_is_copied(workspace, build, read_site, stray, tmp_path):
+    workspace.write(PROJECT | settings() | {"docs/data.yml": "animal: PUBLIC-DATA"})
+    workspace.write(STRAYS[stray])
+    export(Workspace(workspace.path), tmp_path / "plain")
+    for site in (build(workspace, strict=False), read_site(tmp_path / "plain")):
+        assert b"PRIVATE-NOTE" not in site.everything()
+        assert b"PUBLIC-DATA" in site.everything()
+
+
+def test_a_checklist_that_is_not_yaml_shows_its_error_at_the_documents_address(workspace, build):
+    workspace.write(PROJECT | settings() | STRAYS["broken checklist"])
+    assert build(workspace, strict=False).texts("design/a", "//h1") == ["a cannot be read"]
+
+
+def test_a_symbolic_link_publishes_nothing_from_outside_the_repository(workspace, build, tmp_path_factory):
+    outside = tmp_path_factory.mktemp("outside") / "a.md"
+    outside.write_text("PRIVATE-FILE")
+    workspace.write(PROJECT | settings() | {"CHANGES.md": "A dugong."})
+    for name, target in {"out.md": outside, "out.png": outside, "changes.md": "../CHANGES.md"}.items():
+        (workspace.path / "docs" / name).symlink_to(target)
+    published = build(workspace, strict=False).everything()
+    assert b"PRIVATE-FILE" not in published
+    assert b"A dugong." in published
 
 
 def test_our_pages_drop_the_themes_calls_to_other_hosts(workspace, build):

@@ -1,4 +1,9 @@
+import json
+import re
+import shutil
+
 import pytest
+from support import Repo
 
 from threadready.site.page import Host
 from threadready.site.site import Site
@@ -48,6 +53,59 @@ def test_a_refreshed_site_equals_a_new_one(copy, change):
     assert not site.is_stale()
 
 
+READY = {
+    "design/checklist/a.yml": "design: a.md\nboxes: {b: {needs: [{kind: register}]}}\n"
+    "announce: {template: mail.j2}\npublished: https://github.com/example/a\n",
+    "design/a.md": "# A\n\n[Code](lib), [more](../other.md#part), [tools](/tools#part).\n\n[^unused]: [N](n.md#part)\n",
+    "design/register/a.yml": "objections: [{id: O1, question: Why?, answer: Speed.}]",
+    "design/mail.j2": "See [this](m.md#part).\n",
+    **dict.fromkeys(("other.md", "tools/README.md", "design/n.md", "design/m.md", "design/lib/a.py"), "# Part\n"),
+}
+UNREADY = {
+    "linked folder": lambda repo: shutil.rmtree(repo.path / "design/lib"),
+    "heading above the workspace": lambda repo: repo.write({"other.md": "# Gone\n"}),
+    "heading of a folder": lambda repo: repo.write({"tools/README.md": "# Gone\n"}),
+    "link that is not shown": lambda repo: repo.write({"design/n.md": "# Gone\n"}),
+    "link in the mail": lambda repo: repo.write({"design/m.md": "# Gone\n"}),
+    "git's index": lambda repo: repo.git("rm", "--cached", "design/a.md"),
+    "two checklists with one id": lambda repo: repo.write({"design/checklist/a.yaml": "design: a.md"}),
+    "no checklists": lambda repo: shutil.rmtree(repo.path / "design/checklist"),
+}
+
+
+@pytest.mark.parametrize("change", UNREADY)
+def test_ready_is_withdrawn_by_whatever_the_gate_reads(tmp_path, change):
+    repo = Repo(tmp_path / "repo", READY)
+    site = Site(repo.path / "design", Host("Designs", repo.path / "design/docs"))
+
+    def says_ready():
+        site.refresh()
+        [row] = json.loads(site.files["proposals.json"])["proposals"]
+        return row["ready"], any(">Ready<" in page.html for page in site.pages.values())
+
+    assert says_ready() == (True, True)
+    UNREADY[change](repo)
+    assert site.is_stale()
+    assert says_ready() == (False, False)
+
+
+def test_revisions_follow_renames(workspace):
+    text = "# A\n\n## Plan\n\n" + "A line that stays.\n\n" * 20
+    workspace.commit({"draft.md": f"{text}A walrus.\n"})
+    workspace.git("tag", "round-1")
+    workspace.commit({"draft.md": None, "text/0000.md": f"{text}A seal.\n"})
+    workspace.commit({"text/0000.md": None, "text/7.md": f"{text}A narwhal.\n", "checklist/a.yml": "design: text/7.md"})
+
+    def revisions():
+        site = Site(workspace.path, Host("Designs", workspace.path / "docs"))
+        site.refresh()
+        return re.findall("<del>(.*?)</del> <ins>narwhal", site.pages["proposals/a/revisions/index.md"].html)
+
+    assert revisions() == ["walrus."]
+    workspace.git("tag", "-d", "round-1")
+    assert revisions() == ["seal.", "walrus."]
+
+
 def test_an_edit_leaves_other_proposals_as_they_were(copy):
     site = opened(copy)
     before = site.pages
@@ -75,3 +133,11 @@ def test_a_fault_of_the_whole_workspace_shows_until_it_is_mended(copy):
     copy.workspace.write({"checklist/older.yaml": None})
     site.refresh()
     assert (site.pages, site.unreadable) == (before, [])
+
+
+def test_an_author_is_named_without_the_address(workspace):
+    design = "---\nauthors: [The author <author@example.org>, editor@example.org]\n---\n# A\n"
+    workspace.write({"a.md": design, "checklist/a.yml": "design: a.md"})
+    site = Site(workspace.path, Host("Designs", workspace.path / "docs"))
+    site.refresh()
+    assert "<dd>The author, (address removed)</dd>" in site.pages["proposals/a/index.md"].html

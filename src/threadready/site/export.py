@@ -39,15 +39,14 @@ def export(workspace: Workspace, out: Path) -> Site:
     )
     site = Site(workspace.root, host, workspace.implementation)
     site.refresh()
-    private = site.private_files()
+    overrides = settings.overrides
+    folder = inside(workspace.root, overrides, Place("mkdocs.yml")) if overrides else None
+    templates = _project_files(folder, workspace.root) if folder else {}
+    private = site.private_among([*sources.values(), *templates.values()])
     files = {name: path for name, path in sources.items() if path not in private} | site.files
     files |= {path: _markdown(page) for path, page in site.pages.items()}
     contents = {f"docs/{name}": data.read_bytes() if isinstance(data, Path) else data for name, data in files.items()}
-    if overrides := settings.overrides:
-        templates = _project_files(inside(workspace.root, overrides, Place("mkdocs.yml")), workspace.root)
-        contents |= {
-            f"{overrides}/{name}": path.read_bytes() for name, path in templates.items() if path not in private
-        }
+    contents |= {f"{overrides}/{name}": path.read_bytes() for name, path in templates.items() if path not in private}
     own_pages = [name for name in sources if name.endswith(".md") and name not in site.pages]
     _replace(out, contents | {"mkdocs.yml": settings.exported(site.plan.index, own_pages).encode()})
     return site

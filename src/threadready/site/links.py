@@ -1,6 +1,5 @@
 """Where a document's links, images and references lead from the page that shows it."""
 
-import posixpath
 import re
 from base64 import b64encode
 from collections.abc import Iterator
@@ -54,20 +53,13 @@ class Links:
             name = fragment.removeprefix("user-content-")
             name = name.lower() if name not in home.anchors and name.lower() in home.anchors else name
             return self.view.href(self.page, self.view.documents[home.path], name)
-        path = self._from_workspace(path)
-        self.view.depend_on(path)
+        path = self.view.from_workspace(path)
         return self._page(path, fragment) or self._on_forge(path, fragment)
-
-    def _from_workspace(self, path: str) -> str:
-        """On GitHub, a leading slash starts from the repository's top."""
-        history = self.view.proposal.workspace.history
-        return posixpath.relpath(path, f"/{history.prefix if history else ''}") if path[0] == "/" else path
 
     def _page(self, path: str, fragment: str) -> str | None:
         view, proposal = self.view, self.view.proposal
         for name in (path, f"{path}/README.md"):
             if page := view.documents.get(name) or view.plan.first_pages.get(name):
-                view.depend_on(name)
                 return view.href(self.page, page, fragment.removeprefix("user-content-"))
         if proposal.register and path == proposal.register.path:
             return view.href(self.page, view.tab("register"), fragment if proposal.register.get(fragment) else "")
@@ -105,13 +97,13 @@ class Links:
         if url.startswith("data:image/"):
             return url
         target = target_of(url, self.document.path)
-        return self._picture(self._from_workspace(target[0])) if target else None
+        return self._picture(self.view.from_workspace(target[0])) if target else None
 
     def _picture(self, path: str) -> str | None:
         """Only pictures are ever copied, so no link can publish a register or any other file."""
         if not path.lower().endswith(_PICTURES):
             return None
-        self.view.depend_on(path)
+        self.view.inputs.add(path)
         with suppress(InputError, OSError):
             file = inside(self.view.proposal.root, path, Place(path))
             if file.suffix.lower() in _PICTURES and file.is_file() and file.stat().st_size <= PICTURE_BYTES:

@@ -10,7 +10,6 @@ from threadready.site.page import Page
 from threadready.site.plan import Plan
 from threadready.site.templating import render
 from threadready.site.view import View
-from threadready.text import without_addresses
 
 VERSION = 1
 FEED_ENTRIES = 50
@@ -44,7 +43,7 @@ def summary_of(view: View) -> Summary:
         title=metadata.title,
         summary=_opening(view),
         status=metadata.status,
-        authors=tuple(map(without_addresses, metadata.authors)),
+        authors=view.authors,
         readiness=view.readiness,
         ready=view.readiness == "ready",
         boxes=len(view.report.boxes),
@@ -59,13 +58,17 @@ def summary_of(view: View) -> Summary:
     )
 
 
+def unreadable_summary(proposal_id: str) -> Summary:
+    return Summary(id=proposal_id, title=proposal_id, readiness="unreadable")
+
+
 def _opening(view: View) -> str:
     """The start of the first paragraph under Summary or Abstract."""
     design = view.proposal.design
     sections = (section for section in design.sections if section.heading.words.casefold() in ("summary", "abstract"))
     paragraphs = (block for section in sections for block in design.blocks(section) if block.kind == "Paragraph")
     text = " ".join(next((block.text for block in paragraphs), "").split())
-    return text if len(text) <= _SUMMARY_CHARACTERS else f"{text[:_SUMMARY_CHARACTERS].rpartition(' ')[0]} …"
+    return text if len(text) <= _SUMMARY_CHARACTERS else f"{text[:_SUMMARY_CHARACTERS].rpartition(' ')[0]}…"
 
 
 def listing(plan: Plan, summaries: list[Summary]) -> tuple[Page, dict[str, bytes]]:

@@ -22,6 +22,7 @@ _URL_TAIL = "?!.,:;*_~'\""
 GIVEN_ID = re.compile(r"\{:?\s*#[^{}]*\}\s*$")
 _MARKDOWN_INSIDE = re.compile(r"(<(\w+)(?:\s[^<>]{0,500})?\smarkdown\b[^<>]{0,500}>)([^<]++)(?=</\2>)")
 _REMOTE_IMAGE = re.compile(r"""<img\s[^<>]{0,2000}?\bsrc\s*=\s*["']?((?:https?:)?//[^\s"'<>]++)[^<>]{0,2000}>""", re.I)
+_EMOJI = re.compile(r"(?<![\w:/=]):([a-z0-9_+-]{1,50}):(?!\w)")
 _SLOT = re.compile(r'<wbr data-slot="(\d+)">')
 
 
@@ -126,6 +127,8 @@ class _Writer:
         return "".join(parts) + (self.text(text) if text else "")
 
     def text(self, text: str) -> str:
+        if ":" in text:
+            text = _EMOJI.sub(lambda name: _emoji(name[1]) or name[0], text)
         if self.open_links:
             return escape(text, quote=False)
         links = [*self.around.references(text)]
@@ -246,6 +249,16 @@ class _Writer:
                 back = f'<a href="#fnref-{escape(name)}" aria-label="Back to the text">↩</a>'
                 items.append(f'<li id="fn-{escape(name)}">{text} {back}</li>')
         return f'<section class="footnotes"><ol>{"".join(items)}</ol></section>' if items else ""
+
+
+def _emoji(name: str) -> str:
+    """Empty for a name that GitHub does not know, or draws with a picture of its own."""
+    from pymdownx.gemoji_db import aliases, emoji  # type: ignore[import-untyped]
+
+    entry = emoji.get(aliases.get(f":{name}:", f":{name}:"), {})
+    return "".join(
+        [chr(int(point, 16)) for point in entry.get("unicode_alt", entry.get("unicode", "")).split("-") if point]
+    )
 
 
 def _bare_link(found: re.Match[str]) -> tuple[int, int, str]:

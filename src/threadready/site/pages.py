@@ -12,14 +12,15 @@ from threadready.gate.source import Source
 from threadready.patterns import clean_path, literal_prefix
 from threadready.proposal import Proposal
 from threadready.repository.fetch import copy_folder
-from threadready.repository.history import Revision
 from threadready.repository.urls import is_url
-from threadready.site import search
+from threadready.rules.links import LinkChecker
+from threadready.site import search, watch
 from threadready.site.api import api_values
 from threadready.site.constitution import restated
 from threadready.site.design import document_values, fragment, sections_named
-from threadready.site.listing import Summary, summary_of
+from threadready.site.listing import Summary, summary_of, unreadable_summary
 from threadready.site.page import Page
+from threadready.site.past import Past
 from threadready.site.plan import Plan
 from threadready.site.revisions import Baseline, comparisons
 from threadready.site.templating import render
@@ -31,17 +32,16 @@ class Order(NamedTuple):
     """A proposal to render, with what git says of its documents."""
 
     proposal_id: str
-    revisions: list[Revision]
+    past: Past
 
 
 class Rendered(NamedTuple):
-    """`inputs` and `repositories` are what it was made from, beside its own files in checklist/ and register/."""
+    """`inputs` are the paths to watch for it, beside its own files in checklist/ and register/."""
 
     summary: Summary
     pages: list[Page]
     files: dict[str, Path]
     inputs: set[str]
-    repositories: set[Path]
     unreadable: tuple[Finding, ...] = ()
 
 
@@ -60,25 +60,41 @@ def render_batch(
 ) -> list[Rendered]:
     with closing(Workspace(plan.root, implementation)) as workspace:
         workspace.use_cache = True
-        return [_render(workspace, plan, tags, order) for order in orders]
+        links = LinkChecker(workspace.root)
+        return [_render(workspace, links, plan, tags, order) for order in orders]
 
 
-def _render(workspace: Workspace, plan: Plan, tags: list[Baseline], order: Order) -> Rendered:
+def _render(workspace: Workspace, links: LinkChecker, plan: Plan, tags: list[Baseline], order: Order) -> Rendered:
     inputs, repositories = set(plan.documents[order.proposal_id]), set[Path]()
     try:
         proposal = Proposal(workspace, order.proposal_id)
         inputs |= set(_inputs(proposal))
         repositories = set(_repositories(proposal))
-        view = View(proposal, plan, order.revisions)
+        view = View(proposal, plan, order.past, links)
         tabs = list(_tabs(view, tags))
         pages = [_page(view, tabs, tab) for tab in tabs]
-        return Rendered(summary_of(view), pages, view.files, inputs | view.inputs, repositories)
+        summary, linked = summary_of(view), map(view.from_workspace, view.report.linked)
+        inputs.update(view.inputs, *(_behind_link(plan.root, path) for path in linked))
+        return Rendered(summary, pages, view.files, _watched(links, plan.root, inputs, repositories))
     except InputError as failure:
         inputs |= {finding.path for finding in failure.findings}
-        summary = Summary(id=order.proposal_id, title=order.proposal_id, readiness="unreadable")
-        return Rendered(
-            summary, _error_pages(plan, order.proposal_id, failure), {}, inputs, repositories, failure.findings
+        pages, watched = (
+            _error_pages(plan, order.proposal_id, failure),
+            _watched(links, plan.root, inputs, repositories),
         )
+        return Rendered(unreadable_summary(order.proposal_id), pages, {}, watched, failure.findings)
+
+
+def _behind_link(root: Path, path: str) -> list[str]:
+    """Of a linked folder, only its presence and its README count."""
+    is_folder = os.path.isdir(f"{root}/{path}")  # noqa: PTH112
+    return [path + watch.PRESENCE, f"{path}/README.md", f"{path}/readme.md"] if is_folder else [path]
+
+
+def _watched(links: LinkChecker, root: Path, inputs: set[str], repositories: set[Path]) -> set[str]:
+    paths = (os.path.normpath(f"{root}/{path}") for path in inputs if "\0" not in path)
+    watched = {path for path in paths if os.path.realpath(path).startswith(f"{links.top}{os.sep}")}
+    return watched.union(*map(watch.refs_of, repositories))
 
 
 def _inputs(proposal: Proposal) -> Iterator[str]:

@@ -1,16 +1,21 @@
 """Where each page lies, settled before any is made, so that proposals can be rendered apart and link to each other."""
 
 import posixpath
+import re
+from codecs import BOM_UTF8
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from threadready.files import inside, read_bytes
-from threadready.findings import Place
+from threadready.findings import InputError, Place
 from threadready.load.yamlfile import YamlFile
 from threadready.load.yamlnodes import plain
 from threadready.patterns import clean_path
 from threadready.site.page import Host
+
+_NAMING_LINE = re.compile(rb"(?im)^\s*(?:design|companions|register)\s*:.*")
 
 
 class Named(NamedTuple):
@@ -21,8 +26,19 @@ class Named(NamedTuple):
 
 
 def read_named(root: Path, checklist: str) -> Named:
-    file = YamlFile(checklist, read_bytes(inside(root, checklist, Place(checklist)), checklist))
+    """Where the checklist is not YAML, each line that names a file is read by itself."""
+    data = read_bytes(inside(root, checklist, Place(checklist)), checklist)
+    try:
+        return _named_in(YamlFile(checklist, data))
+    except InputError:
+        lines = []
+        for line in _NAMING_LINE.findall(data.removeprefix(BOM_UTF8)):
+            with suppress(InputError):
+                lines.append(_named_in(YamlFile(checklist, line)))
+        return Named(*(sum(paths, ()) for paths in zip(*lines, strict=True)))
 
+
+def _named_in(file: YamlFile) -> Named:
     def paths(key: str) -> tuple[str, ...]:
         value = plain(file.node(key))
         values = value if isinstance(value, list) else [value]

@@ -62,10 +62,7 @@ class ThreadreadyPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
         self.engine = config
         self.project_stamps = self._project_snapshot() if self.is_serving else {}
         self._refresh(self._host(files))
-        private = self.site.private_files()
-        for file in files:
-            if file.src_dir == config.docs_dir and Path(file.src_dir, file.src_uri).resolve() in private:
-                file.inclusion = InclusionLevel.EXCLUDED
+        self._withhold(files)
         self.frames: dict[str, str] = {}
         self.poured: dict[str, Page] = {}
         self.written: dict[str, bytes | Path] = {}
@@ -84,6 +81,21 @@ class ThreadreadyPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
             files.append(File.generated(config, path, content="", inclusion=InclusionLevel.NOT_IN_NAV))
         config.nav = with_index(config.nav, self.site.plan.index)
         return files
+
+    def _withhold(self, files: Files) -> None:
+        """MkDocs would publish a register, and whatever a symbolic link leads to."""
+        docs, site = self.engine.docs_dir, self.site
+        theirs = (file for file in files if file.src_dir == docs and file.src_uri not in site.pages)
+        real = {
+            file: Path(docs, file.src_uri).resolve() for file in theirs if file.inclusion != InclusionLevel.EXCLUDED
+        }
+        private = site.private_among(real.values())
+        bounds = (site.top, site.host.docs_dir, Path(self.engine.config_file_path or ".").resolve().parent)
+        for file, path in real.items():
+            if is_outside := not any(map(path.is_relative_to, bounds)):
+                self._warn(f"{file.src_uri} is left out: it is a link to a file outside the repository. Copy that in.")
+            if is_outside or path in private:
+                file.inclusion = InclusionLevel.EXCLUDED
 
     def _host(self, files: Files) -> Host:
         config, least = self.engine, InclusionLevel.DRAFT if self.is_serving else InclusionLevel.NOT_IN_NAV
@@ -111,9 +123,12 @@ class ThreadreadyPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
         self._report()
 
     def _report(self) -> None:
-        # A warning would stop a strict server, whose page is where the author looks for the error.
         for finding in self.site.unreadable:
-            (log.info if self.is_serving else log.warning)(f"{finding.place}: {finding.message} {finding.hint}")
+            self._warn(f"{finding.place}: {finding.message} {finding.hint}")
+
+    def _warn(self, message: str) -> None:
+        # A warning would stop a strict server, whose page is where the author looks for the error.
+        (log.info if self.is_serving else log.warning)(message)
 
     def _frame_of(self, path: str) -> str:
         return path if path in self.own else f"{_FRAME}/" * self.site.host.url(path).count("/") + "index.md"

@@ -1,16 +1,14 @@
 """What changed in a proposal's documents since each revision that a reviewer may have read."""
 
 from collections.abc import Iterator
-from datetime import datetime
 from functools import cache
-from heapq import merge
 from itertools import islice
 from typing import NamedTuple
 
 from threadready.findings import InputError
 from threadready.load.thread import load_thread
 from threadready.markdown.document import Document
-from threadready.repository.history import History, Revision
+from threadready.repository.history import History
 from threadready.site.changes import Change, changed_sections, linked_parts, parts_of
 from threadready.site.view import View
 
@@ -34,12 +32,6 @@ class Comparison(NamedTuple):
     changes: list[tuple[Document, Change]] | None
 
 
-def newest_first(by_document: list[list[Revision]]) -> list[Revision]:
-    """One list of commits. git's order holds within a document, and dates decide between documents."""
-    merged = merge(*by_document, key=lambda revision: datetime.fromisoformat(revision.date), reverse=True)
-    return list({revision.commit: revision for revision in merged}.values())
-
-
 def recent_tags(history: History) -> list[Baseline]:
     if history.head is None:
         return []
@@ -58,14 +50,16 @@ def comparisons(view: View, tags: list[Baseline]) -> list[Comparison]:
         return []
     announced = load_thread(proposal.root, proposal.id).announced
     marked = [Baseline(mail.commit, mail.date, mail.subject, "Announced") for mail in reversed(announced)]
-    marked += [tag for tag in tags if history.read(tag.commit, proposal.design.path)]
+    today = _Today(proposal.documents, history, view.past.names)
+    marked += [tag for tag in tags if today.text_at(tag.commit, proposal.design)]
     marked.sort(key=lambda baseline: baseline.date[:10], reverse=True)
-    today = _Today(proposal.documents, history)
     found = list(map(today.compare, marked))
     if any(comparison.changes != [] or comparison.since.occasion == "Announced" for comparison in found):
         return found
-    # The newest commit is today's text, unless that has been edited since.
-    recent = (Baseline(*revision[:3]) for revision in view.revisions[: RECENT_REVISIONS + 1])
+    # The newest commit is today's text, unless that has been edited since, and a rename repeats a text.
+    texts = {revision.blob: revision for revision in reversed(view.revisions[: 2 * RECENT_REVISIONS + 1])}
+    distinct = [revision for revision in view.revisions if texts.get(revision.blob) is revision]
+    recent = (Baseline(*revision[:3]) for revision in distinct[: RECENT_REVISIONS + 1])
     changed = (comparison for comparison in map(today.compare, recent) if comparison.changes != [])
     return [*found, *islice(changed, RECENT_REVISIONS)]
 
@@ -73,8 +67,12 @@ def comparisons(view: View, tags: list[Baseline]) -> list[Comparison]:
 class _Today:
     """The documents as they are now, each taken apart at most once."""
 
-    def __init__(self, documents: list[Document], history: History) -> None:
-        self.documents, self.history, self.parts = documents, history, cache(linked_parts)
+    def __init__(self, documents: list[Document], history: History, names: dict[str, list[str]]) -> None:
+        self.documents, self.history, self.names, self.parts = documents, history, names, cache(linked_parts)
+
+    def text_at(self, commit: str, document: Document) -> bytes:
+        texts = (self.history.read(commit, name) for name in self.names.get(document.path, [document.path]))
+        return next(filter(None, texts), b"")
 
     def compare(self, since: Baseline) -> Comparison:
         try:
@@ -85,6 +83,6 @@ class _Today:
 
     def _changes(self, commit: str) -> Iterator[tuple[Document, Change]]:
         for document in self.documents:
-            if (old := self.history.read(commit, document.path) or b"") != document.data:
+            if (old := self.text_at(commit, document)) != document.data:
                 changes = changed_sections(parts_of(Document(document.path, old)), self.parts(document))
                 yield from ((document, change) for change in changes)

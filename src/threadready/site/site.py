@@ -2,25 +2,28 @@
 
 import gc
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from time import time_ns
 
-from threadready.findings import Finding, InputError
+from threadready.findings import Finding, InputError, Place
 from threadready.parallel import map_batches
-from threadready.repository.history import Revision
 from threadready.repository.objects import work_tree_above
 from threadready.site import watch
-from threadready.site.listing import listing
+from threadready.site.listing import listing, unreadable_summary
 from threadready.site.page import ASSETS, Host, Page
 from threadready.site.pages import Order, Rendered, error_page, render_batch
+from threadready.site.past import Past, pasts
 from threadready.site.plan import Named, Plan, read_named
-from threadready.site.revisions import Baseline, newest_first, recent_tags
+from threadready.site.revisions import Baseline, recent_tags
 from threadready.workspace import Workspace
 
 _PROPOSALS_PER_WORKER = 20
+_YAML_NAME = re.compile(r"(?i)\.ya?ml(?![a-z]|.*\.md$)")
+_OBJECTIONS = re.compile(rb"""(?im)(?:^|\xbf|[{,])[ \t]*["']?objections["']?[ \t]*:""")
 _ASSETS = {f"{ASSETS}/{name}": Path(__file__).with_name("assets") / name for name in ("site.css", "site.js")}
 
 
@@ -29,24 +32,30 @@ class Site:
 
     def __init__(self, root: Path, host: Host, implementation: Path | None = None) -> None:
         self.root, self.host, self.implementation = Workspace.find(root).root, host, implementation
+        top = work_tree_above(self.root)
+        self.top = top or self.root
         self.plan = Plan(self.root, host, {})
         self.pages: dict[str, Page] = {}
         self.files: dict[str, bytes | Path] = {}
         self.unreadable: list[Finding] = []
         self._named: dict[str, Named] = {}
         self._rendered: dict[str, Rendered] = {}
-        self._revisions: dict[str, list[Revision]] = {}
+        self._pasts: dict[str, Past] = {}
         self._tags: list[Baseline] = []
         self._inputs: dict[str, set[str]] = {}
-        self._own_refs = set(watch.refs_of(top)) if (top := work_tree_above(self.root)) else set()
+        self._own_refs = set(watch.refs_of(top)) if top else set()
         self._own_folders = {str(self.root / folder) for folder in ("checklist", "register")}
         self._watched = self._own_refs | self._own_folders
         self._stamps: watch.Snapshot = {}
 
-    def private_files(self) -> set[Path]:
-        """Registers hold private notes, so the engine must not copy them where they lie in its docs folder."""
+    def private_among(self, files: Iterable[Path]) -> set[Path]:
+        """Registers hold private notes, so the engine must not copy them. `files` are real paths.
+
+        Content tells them too, since no checklist names an editor's backup or a dropped proposal's register.
+        """
         named = [self.root / path for files in self._named.values() for path in files.register]
-        return {path.resolve() for path in (*named, *(self.root / "register").glob("*.y*ml"))}
+        known = {path.resolve() for path in (*named, *(self.root / "register").glob("*.y*ml"))}
+        return {path for path in files if path in known or _reads_as_register(path)}
 
     def is_stale(self) -> bool:
         return bool(watch.differences(self._stamps, watch.snapshot(self._watched)))
@@ -61,13 +70,16 @@ class Site:
             self.unreadable, self._named = list(failure.findings), {}
             paths = {*self.pages, self.plan.index}
             self.pages = {path: error_page(self.plan, path, "The workspace", failure) for path in paths}
-            self.files = _ASSETS | self.files
+            _, data = listing(self.plan, [unreadable_summary(name) for name in self.plan.homes])
+            self.files = _ASSETS | self.files | data
             return
         self._rendered = {name: made.get(name) or self._rendered[name] for name in self.plan.homes}
         self._watch_inputs(made, started)
         self._assemble()
 
     def _make(self, changed: set[str]) -> dict[str, Rendered]:
+        if not (self.root / "checklist").is_dir():
+            raise InputError.at(Place("checklist"), "This folder is gone.", "Put it back.")
         with closing(Workspace(self.root, self.implementation)) as workspace:
             orders = self._orders(workspace, changed)
         work = partial(render_batch, self.plan, self.implementation, self._tags)
@@ -77,41 +89,38 @@ class Site:
 
     def _orders(self, workspace: Workspace, changed: set[str]) -> list[Order]:
         """The proposals to make again."""
-        before, tags, revisions = self._named, self._tags, self._revisions
+        before, tags, earlier = self._named, self._tags, self._pasts
         self._named = {name: self._read(name, path, changed) for name, path in workspace.checklists.items()}
         if self._named != before or not before:
             self.plan = Plan(self.root, self.host, self._named)
         if workspace.history and (self._named != before or not changed.isdisjoint(self._own_refs)):
             self._tags = recent_tags(workspace.history)
-            by_path = workspace.history.revisions([*self.plan.first_pages])
-            documents = self.plan.documents.items()
-            self._revisions = {name: newest_first([by_path[path] for path in paths]) for name, paths in documents}
+            self._pasts = pasts(workspace.history, self.plan.documents)
         # Any page may link to a document that came or went.
         everything = self._named != before or self._tags != tags
         beside = (os.path.split(path) for path in changed)
         own_files = (name for folder, name in beside if folder in self._own_folders)
         touched = {name[:end] for name in own_files for end, letter in enumerate(name) if letter == "."}
         return [
-            Order(name, self._revisions.get(name, []))
+            Order(name, self._pasts.get(name) or Past([], {}))
             for name in self.plan.homes
             if everything
             or not changed.isdisjoint(self._inputs.get(name, changed))
-            or self._revisions.get(name) != revisions.get(name)
+            or self._pasts.get(name) != earlier.get(name)
             or name in touched
         ]
 
     def _read(self, proposal_id: str, checklist: str, changed: set[str]) -> Named:
-        """While a checklist is broken its pages stay where they were, and show the error there."""
+        """While a checklist names no document its pages stay where they were, and show the error there."""
         if proposal_id not in self._named or f"{self.root}{os.sep}{os.path.normpath(checklist)}" in changed:
             with suppress(InputError):
-                return read_named(self.root, checklist)
+                if (named := read_named(self.root, checklist)).documents or proposal_id not in self._named:
+                    return named
         return self._named.get(proposal_id, Named())
 
     def _watch_inputs(self, made: dict[str, Rendered], started: int) -> None:
         for name, rendered in made.items():
-            paths = (os.path.normpath(f"{self.root}/{path}") for path in rendered.inputs if "\0" not in path)
-            self._inputs[name] = {path for path in paths if os.path.realpath(path).startswith(f"{self.root}{os.sep}")}
-            self._inputs[name].update(path for folder in rendered.repositories for path in watch.refs_of(folder))
+            self._inputs[name] = rendered.inputs
         inside_own = tuple(f"{folder}{os.sep}" for folder in self._own_folders)
         new = {path for name in made for path in self._inputs[name] if not path.startswith(inside_own)} - self._watched
         self._watched = self._watched | new
@@ -125,6 +134,12 @@ class Site:
         index, data = listing(self.plan, [each.summary for each in rendered])
         self.pages = {page.path: page for each in rendered for page in each.pages} | {index.path: index}
         self.files = {**_ASSETS, **data, **{name: file for each in rendered for name, file in each.files.items()}}
+
+
+def _reads_as_register(path: Path) -> bool:
+    with suppress(OSError):
+        return bool(_YAML_NAME.search(path.name) and _OBJECTIONS.search(path.read_bytes()))
+    return False
 
 
 @contextmanager

@@ -1,6 +1,8 @@
 """One proposal as its pages see it: the report, the addresses, and what every page opens with."""
 
-from collections.abc import Callable
+import posixpath
+import re
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -18,10 +20,12 @@ from threadready.mail.gate import include_mail
 from threadready.markdown.document import Document
 from threadready.markdown.outline import Heading
 from threadready.proposal import Proposal
-from threadready.repository.history import Revision
 from threadready.repository.tree import NothingToJudgeError
 from threadready.repository.urls import permalink
+from threadready.rules.links import LinkChecker, target_of
+from threadready.site.past import Past
 from threadready.site.plan import Plan
+from threadready.text import without_addresses
 
 OPEN_STATES = ("blocking", "unanswered", "open")
 
@@ -38,21 +42,44 @@ class Relative(NamedTuple):
     page: str | None
 
 
+class _Report(Report):
+    """Notes the files that each text links to, the mail included, since a change to one can change the verdict."""
+
+    def __init__(self, proposal: Proposal, links: LinkChecker) -> None:
+        super().__init__(proposal)
+        self.linked: set[str] = set()
+        if not proposal.evidence:
+            self.links = links
+
+    def text_findings(self, text: Document) -> Iterator[Finding]:
+        urls = (link.url for link in text.outline.links if link.url[:1] != "#")
+        self.linked.update(target[0] for url in urls if (target := target_of(url, text.path)))
+        return super().text_findings(text)
+
+
 class View:
-    def __init__(self, proposal: Proposal, plan: Plan, revisions: list[Revision]) -> None:
-        """`revisions` are the commits that changed any of its documents, newest first."""
-        self.proposal, self.plan, self.revisions = proposal, plan, revisions
-        self.report = include_mail(Report(proposal))
+    def __init__(self, proposal: Proposal, plan: Plan, past: Past, links: LinkChecker) -> None:
+        """Proposals share `links`, or each would list a large collection's folders again."""
+        self.proposal, self.plan, self.past, self.revisions = proposal, plan, past, past.revisions
+        self.report = _Report(proposal, links)
+        include_mail(self.report)
         self.documents = plan.documents[proposal.id]
         self.objections = proposal.register.objections if proposal.register else ()
         self.threads: list[list[Comment]] = threads(load_comments(proposal.root, proposal.id))
         self.files: dict[str, Path] = {}
         self.inputs: set[str] = set()
+        """Files of the workspace that the pages rest on, beside the proposal's own and those that it links to."""
 
-    def depend_on(self, path: str) -> None:
-        """Have the pages made again when this file of the workspace changes."""
-        if "\0" not in path and not (self.proposal.root / path).is_dir():
-            self.inputs.add(path)
+    def from_workspace(self, path: str) -> str:
+        """On GitHub, a leading slash starts from the repository's top."""
+        history = self.proposal.workspace.history
+        return posixpath.relpath(path, f"/{history.prefix if history else ''}") if path[0] == "/" else path
+
+    @property
+    def authors(self) -> tuple[str, ...]:
+        """`Name <address>` is shown as the name."""
+        names = (re.sub(r"(?<=\S) ?<[^<>@]+@[^<>]+>", "", name) for name in self.proposal.metadata.authors)
+        return tuple(map(without_addresses, names))
 
     def tab(self, name: str) -> str:
         return self.plan.page(self.proposal.id, name)

@@ -10,6 +10,9 @@ from stat import S_ISDIR
 Stamp = tuple[int, int, int] | None
 Snapshot = dict[str, Stamp]
 
+PRESENCE = f"{os.sep}<presence>"
+"""After a folder's path, has it stamped for being there, and not for its files."""
+
 _POLL_SECONDS = 0.05
 # The pause between two looks is at least this many times a look's own cost.
 _REST = 12
@@ -20,12 +23,16 @@ def snapshot(paths: Iterable[str]) -> Snapshot:
     stamps: Snapshot = {}
     for path in paths:
         try:
-            status = os.stat(path)  # noqa: PTH116 - this runs many times a second, and Path would triple its cost.
+            # This runs many times a second, and Path would triple its cost.
+            status = os.stat(path.removesuffix(PRESENCE))  # noqa: PTH116
         except OSError:
             stamps[path] = None
             continue
         if not S_ISDIR(status.st_mode):
             stamps[path] = (status.st_mtime_ns, status.st_ctime_ns, status.st_size)
+            continue
+        if path.endswith(PRESENCE):
+            stamps[path] = (0, 0, 0)
             continue
         for folder, folders, names in os.walk(path):
             folders[:] = [name for name in folders if name[0] != "."]
@@ -48,14 +55,15 @@ def with_folders(paths: Iterable[str]) -> set[str]:
 
 
 def refs_of(repository: Path) -> list[str]:
-    """What a commit, a tag, a checkout or a fetch changes, in a repository that may not exist yet."""
+    """What a commit, a tag, a checkout, `git add` or a fetch changes, in a repository that may not exist yet."""
     folders = [repository / ".git"] + [repository] * (not (repository / ".git").exists())
     if folders[0].is_file():
         # A linked work tree or a submodule.
         own = repository / folders[0].read_text(errors="replace").removeprefix("gitdir:").strip()
         shared = own / (own / "commondir").read_text(errors="replace").strip() if (own / "commondir").exists() else own
         folders = [own.resolve(), shared.resolve()]
-    return [str(folder / name) for folder in folders for name in ("HEAD", "packed-refs", "refs", "reftable", "fetched")]
+    names = ("HEAD", "index", "packed-refs", "refs", "reftable", "fetched")
+    return [str(folder / name) for folder in folders for name in names]
 
 
 def poll(look: Callable[[], None], stop: threading.Event) -> None:
