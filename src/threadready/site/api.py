@@ -71,6 +71,7 @@ def _render(module: str, sources: dict[PurePosixPath, bytes]) -> str:
         "<code>{}</code>" if inline else "<pre><code>{}</code></pre>"
     ).format((code.unescape() if isinstance(code, Markup) else code).strip())
     handler.update_env(None)
+    handler.env.optimized = False
     handler.env.filters["convert_markdown"] = lambda text, *_, **__: Markup(
         to_html(Document(module, text.encode(errors="replace")), Nowhere())
     )

@@ -5,6 +5,7 @@ pages are poured into frames: their own where the project's navigation or links 
 pages of that depth. Under `serve`, an edit pours only the pages that it changed.
 """
 
+import gc
 import re
 import threading
 from collections.abc import Callable
@@ -57,6 +58,8 @@ class ThreadreadyPlugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
     def on_startup(self, *, command: str, dirty: bool) -> None:
         """Having this hook also keeps the plugin, and so the site, from one build to the next."""
         self.is_serving, self.is_dirty = command == "serve", dirty
+        # What is loaded by now lives to the end, so neither collections nor forked workers need touch it.
+        gc.freeze()
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> Files:
         self.engine = config

@@ -3,6 +3,7 @@
 import gc
 import os
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
@@ -43,7 +44,8 @@ class Site:
         self._pasts: dict[str, Past] = {}
         self._tags: list[Baseline] = []
         self._inputs: dict[str, set[str]] = {}
-        self._own_refs = set(watch.refs_of(top)) if top else set()
+        # Staging a file changes no history.
+        self._own_refs = {path for path in (watch.refs_of(top) if top else ()) if Path(path).name != "index"}
         self._own_folders = {str(self.root / folder) for folder in ("checklist", "register")}
         self._watched = self._own_refs | self._own_folders
         self._stamps: watch.Snapshot = {}
@@ -83,8 +85,10 @@ class Site:
         with closing(Workspace(self.root, self.implementation)) as workspace:
             orders = self._orders(workspace, changed)
         work = partial(render_batch, self.plan, self.implementation, self._tags)
+        # A first build has imports and templates to wait for as well, and on Linux a process starts at once.
+        per_worker = 1 if sys.platform == "linux" and not self.pages else _PROPOSALS_PER_WORKER
         with _without_collection():
-            batches = map_batches(work, orders, _PROPOSALS_PER_WORKER, "Rendering proposals")
+            batches = map_batches(work, orders, per_worker, "Rendering proposals")
             return {rendered.summary.id: rendered for batch in batches for rendered in batch}
 
     def _orders(self, workspace: Workspace, changed: set[str]) -> list[Order]:

@@ -95,6 +95,8 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        # Folding constants takes longer than it saves.
+        optimized=False,
     )
     environment.filters.update(badge=_badge, tone=tone, message=_with_code, linked=_linked, web_link=_web_link)
     environment.filters.update(
