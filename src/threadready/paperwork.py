@@ -12,7 +12,7 @@ from threadready.load.yamlfile import YamlFile
 from threadready.load.yamlnodes import plain
 from threadready.markdown.document import Document
 from threadready.patterns import clean_path, glob_matches, literal_prefix
-from threadready.rules.links import MARKDOWN_SUFFIXES, target_of
+from threadready.rules.links import MARKDOWN_SUFFIXES, linked_files
 
 _OWN_FILE = re.compile(r"(?:checklist|register)/[^/]*\.(?:ya?ml|lock)|.*\.chart\.svg")
 _PICTURE_SUFFIXES = (".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp")
@@ -47,8 +47,7 @@ class Paperwork:
         pictures: set[str] = set()
         for path in (path for path in self.named if path.lower().endswith(MARKDOWN_SUFFIXES)):
             with suppress(InputError):
-                links = Document(path, self._read(path)).outline.links
-                pictures.update(target[0] for link in links if link.is_image and (target := target_of(link.url, path)))
+                pictures.update(linked_files(Document(path, self._read(path)), pictures=True))
         return pictures
 
     def __contains__(self, path: str) -> bool:

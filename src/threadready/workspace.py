@@ -11,10 +11,11 @@ from threadready.paperwork import Paperwork
 from threadready.repository.history import History
 from threadready.repository.objects import Repository, work_tree_above
 from threadready.repository.tree import Tree
+from threadready.rules.links import LinkChecker
 
 
 class Workspace:
-    """Remembers what it has read of git, so make a new one to see later commits."""
+    """Remembers what it has read, so make a new one to see later commits and edits."""
 
     def __init__(self, root: Path, implementation: Path | None = None) -> None:
         """`implementation` stands in for the repository that each checklist names."""
@@ -65,6 +66,11 @@ class Workspace:
             return path is not None and path in self._paperwork
 
         return self._trees.setdefault((repository.folder, commit, root), Tree(repository, commit, root, is_paperwork))
+
+    @cached_property
+    def links(self) -> LinkChecker:
+        """Shared, or each proposal of a collection would list its folder again."""
+        return LinkChecker(self.root)
 
     @cached_property
     def history(self) -> History | None:

@@ -15,7 +15,7 @@ from threadready.markdown.document import Document
 from threadready.parallel import with_progress
 from threadready.patterns import glob_matches
 from threadready.proposal import Proposal
-from threadready.rules.links import LinkChecker
+from threadready.rules.links import linked_files
 from threadready.rules.mirror import stale_mirror
 from threadready.rules.placeholders import placeholders
 from threadready.rules.references import References
@@ -40,14 +40,13 @@ class Report(Verdicts):
     def text_findings(self, text: Document) -> Iterator[Finding]:
         """The always-on rules for any Markdown of this proposal, its mail included."""
         in_register = self.proposal.register is not None and text.path == self.proposal.register.path
-        yield from self.links.check(text, self.proposal.design if in_register else None)
+        home = self.proposal.design if in_register else None
+        yield from self.proposal.workspace.links.check(text, home, self._is_evidence)
         yield from self.references.check(text)
         yield from linked_figures(self, text)
 
-    @cached_property
-    def links(self) -> LinkChecker:
-        globs = [glob for globs in self.proposal.evidence.values() for glob in globs]
-        return LinkChecker(self.proposal.root, lambda path: any(glob_matches(glob, path) for glob in globs))
+    def _is_evidence(self, path: str) -> bool:
+        return any(glob_matches(glob, path) for globs in self.proposal.evidence.values() for glob in globs)
 
     @cached_property
     def references(self) -> References:
@@ -107,13 +106,13 @@ class Report(Verdicts):
             message = "The workspace is not in a git repository, so no commit holds what the mail would announce."
             yield error("uncommitted", Place(proposal.file.name), message, "Run `git init`, and commit the proposal.")
             return
-        pictures = [path for document in proposal.documents for path in self.links.targets(document, pictures=True)]
+        pictures = [path for document in proposal.documents for path in linked_files(document, pictures=True)]
         # A symbolic link is unchanged while the file behind it is edited.
         paths = [*proposal.files, *pictures]
         real = [(proposal.root / path).resolve() for path in paths]
         paths += [path.relative_to(proposal.root).as_posix() for path in real if path.is_relative_to(proposal.root)]
         # Any other file may be in flux, but a link to one that no commit has would be dead.
-        linked = {path for document in proposal.documents for path in self.links.targets(document, pictures=False)}
+        linked = {path for document in proposal.documents for path in linked_files(document, pictures=False)}
         head = history.head
         paths += [path for path in sorted(linked) if head and path != "." and history.read(head, path) is None]
         for path in history.uncommitted(list(dict.fromkeys(paths))):

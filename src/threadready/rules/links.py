@@ -30,39 +30,47 @@ def target_of(url: str, document_path: str) -> tuple[str, str] | None:
     return posixpath.normpath(joined), unquote(fragment)
 
 
-class LinkChecker:
-    """Links may reach anywhere in the repository that holds `root`, and nowhere outside it."""
+def linked_files(document: Document, *, pictures: bool) -> list[str]:
+    """The workspace's files that a document shows, or else those that it links to."""
+    targets = (target_of(link.url, document.path) for link in document.outline.links if link.is_image == pictures)
+    return [target[0] for target in targets if target and not target[0].startswith(("..", "/"))]
 
-    def __init__(self, root: Path, is_pending: Callable[[str], bool] = lambda path: False) -> None:
-        """`is_pending` tells the files that may be missing for now: evidence, which has its own findings."""
+
+class LinkChecker:
+    """Links may reach anywhere in the repository that holds `root`, and nowhere outside it.
+
+    It remembers the folders and anchors that it has read, so make a new one to see later edits.
+    """
+
+    def __init__(self, root: Path) -> None:
         self.top = work_tree_above(root) or root
         self.prefix = root.relative_to(self.top).as_posix()
-        self.is_pending = is_pending
         self._anchors: dict[str, frozenset[str]] = {}
         self._folders: dict[str, dict[str, os.DirEntry[str]]] = {}
 
     def _from_top(self, path: str) -> str:
         return posixpath.normpath(path.lstrip("/") if path.startswith("/") else posixpath.join(self.prefix, path))
 
-    def targets(self, document: Document, *, pictures: bool) -> list[str]:
-        """The files under `root` that a document shows, or else those that it links to."""
-        links = (link for link in document.outline.links if link.is_image == pictures)
-        targets = (target_of(link.url, document.path) for link in links)
-        return [target[0] for target in targets if target and not target[0].startswith(("..", "/"))]
+    def check(
+        self, document: Document, home: Document | None = None, is_pending: Callable[[str], bool] = lambda path: False
+    ) -> Iterator[Finding]:
+        """`home` holds the anchors that a bare `#name` means, for text that is shown away from its own file.
 
-    def check(self, document: Document, home: Document | None = None) -> Iterator[Finding]:
-        """`home` holds the anchors that a bare `#name` means, for text that is shown away from its own file."""
+        `is_pending` tells the files that may be missing for now: evidence, which has its own findings.
+        """
         home = home or document
         anchors = home.anchors
         for url, start, _ in document.outline.links:
             if url[:1] == "#":
                 fault = None if url[1:] in anchors else _anchor_fault(unquote(url[1:]), anchors, home.path)
             else:
-                fault = (target := target_of(url, document.path)) and self._fault(url, *target)
+                fault = (target := target_of(url, document.path)) and self._fault(url, *target, is_pending)
             if fault:
                 yield error(fault[0], document.place(start), *fault[1:])
 
-    def _fault(self, url: str, path: str, fragment: str) -> tuple[str, str, str] | None:
+    def _fault(
+        self, url: str, path: str, fragment: str, is_pending: Callable[[str], bool]
+    ) -> tuple[str, str, str] | None:
         """The rule, cause and next step for a link that does not resolve."""
         full = self._from_top(path)
         if full.startswith("../") or full == "..":
@@ -70,7 +78,7 @@ class LinkChecker:
                 return None
             return "link-outside", f"{url} leads out of the repository.", "Correct the path, or use a full URL."
         if not self._exists(full):
-            if self.is_pending(path):
+            if is_pending(path):
                 return None
             folder, name = posixpath.split(full)
             hint = did_you_mean(name, self._entries(folder) if self._exists(folder) else (), "Correct the link.")

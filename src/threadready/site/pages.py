@@ -13,7 +13,6 @@ from threadready.patterns import clean_path, literal_prefix
 from threadready.proposal import Proposal
 from threadready.repository.fetch import copy_folder
 from threadready.repository.urls import is_url
-from threadready.rules.links import LinkChecker
 from threadready.site import search, watch
 from threadready.site.api import api_values
 from threadready.site.constitution import restated
@@ -60,28 +59,24 @@ def render_batch(
 ) -> list[Rendered]:
     with closing(Workspace(plan.root, implementation)) as workspace:
         workspace.use_cache = True
-        links = LinkChecker(workspace.root)
-        return [_render(workspace, links, plan, tags, order) for order in orders]
+        return [_render(workspace, plan, tags, order) for order in orders]
 
 
-def _render(workspace: Workspace, links: LinkChecker, plan: Plan, tags: list[Baseline], order: Order) -> Rendered:
+def _render(workspace: Workspace, plan: Plan, tags: list[Baseline], order: Order) -> Rendered:
     inputs, repositories = set(plan.documents[order.proposal_id]), set[Path]()
     try:
         proposal = Proposal(workspace, order.proposal_id)
         inputs |= set(_inputs(proposal))
         repositories = set(_repositories(proposal))
-        view = View(proposal, plan, order.past, links)
+        view = View(proposal, plan, order.past)
         tabs = list(_tabs(view, tags))
         pages = [_page(view, tabs, tab) for tab in tabs]
         summary, linked = summary_of(view), map(view.from_workspace, view.report.linked)
         inputs.update(view.inputs, *(_behind_link(plan.root, path) for path in linked))
-        return Rendered(summary, pages, view.files, _watched(links, plan.root, inputs, repositories))
+        return Rendered(summary, pages, view.files, _watched(workspace, inputs, repositories))
     except InputError as failure:
         inputs |= {finding.path for finding in failure.findings}
-        pages, watched = (
-            _error_pages(plan, order.proposal_id, failure),
-            _watched(links, plan.root, inputs, repositories),
-        )
+        pages, watched = _error_pages(plan, order.proposal_id, failure), _watched(workspace, inputs, repositories)
         return Rendered(unreadable_summary(order.proposal_id), pages, {}, watched, failure.findings)
 
 
@@ -91,9 +86,9 @@ def _behind_link(root: Path, path: str) -> list[str]:
     return [path + watch.PRESENCE, f"{path}/README.md", f"{path}/readme.md"] if is_folder else [path]
 
 
-def _watched(links: LinkChecker, root: Path, inputs: set[str], repositories: set[Path]) -> set[str]:
-    paths = (os.path.normpath(f"{root}/{path}") for path in inputs if "\0" not in path)
-    watched = {path for path in paths if os.path.realpath(path).startswith(f"{links.top}{os.sep}")}
+def _watched(workspace: Workspace, inputs: set[str], repositories: set[Path]) -> set[str]:
+    paths = (os.path.normpath(f"{workspace.root}/{path}") for path in inputs if "\0" not in path)
+    watched = {path for path in paths if os.path.realpath(path).startswith(f"{workspace.links.top}{os.sep}")}
     return watched.union(*map(watch.refs_of, repositories))
 
 

@@ -22,7 +22,7 @@ from threadready.markdown.outline import Heading
 from threadready.proposal import Proposal
 from threadready.repository.tree import NothingToJudgeError
 from threadready.repository.urls import permalink
-from threadready.rules.links import LinkChecker, target_of
+from threadready.rules.links import target_of
 from threadready.site.past import Past
 from threadready.site.plan import Plan
 from threadready.text import without_addresses
@@ -45,11 +45,9 @@ class Relative(NamedTuple):
 class _Report(Report):
     """Notes the files that each text links to, the mail included, since a change to one can change the verdict."""
 
-    def __init__(self, proposal: Proposal, links: LinkChecker) -> None:
+    def __init__(self, proposal: Proposal) -> None:
         super().__init__(proposal)
         self.linked: set[str] = set()
-        if not proposal.evidence:
-            self.links = links
 
     def text_findings(self, text: Document) -> Iterator[Finding]:
         urls = (link.url for link in text.outline.links if link.url[:1] != "#")
@@ -58,10 +56,9 @@ class _Report(Report):
 
 
 class View:
-    def __init__(self, proposal: Proposal, plan: Plan, past: Past, links: LinkChecker) -> None:
-        """Proposals share `links`, or each would list a large collection's folders again."""
+    def __init__(self, proposal: Proposal, plan: Plan, past: Past) -> None:
         self.proposal, self.plan, self.past, self.revisions = proposal, plan, past, past.revisions
-        self.report = _Report(proposal, links)
+        self.report = _Report(proposal)
         include_mail(self.report)
         self.documents = plan.documents[proposal.id]
         self.objections = proposal.register.objections if proposal.register else ()
