@@ -38,3 +38,4 @@ nav:
       - manual/ci.md
       - manual/limits.md
       - manual/architecture.md
+      - manual/figures.md

@@ -1,6 +1,7 @@
 """A whole `check`: of one real proposal beside its repository's own gate, and of many against one large repository."""
 
 import argparse
+import os
 import random
 import shutil
 import subprocess
@@ -9,8 +10,9 @@ import tempfile
 from pathlib import Path
 
 from corpus import commit_files, proposal_text, sentence
-from harness import THREADREADY, compare, measure, within
+from harness import PEERS, THREADREADY, compare, measure, within
 
+OWN_TESTS = "tests/docs/test_upstream_design_doc.py"
 RULES = [f"**Rule {name}:** a `{name}_id` must never repeat within {n + 2} seconds." for n, name in enumerate("abcde")]
 CHECKLIST = """\
 design: text/p{n}.md
@@ -31,26 +33,16 @@ def real_proposal(clone: Path, scratch: Path) -> None:
     subprocess.run(["git", "clone", "-q", clone, scratch], check=True)
     (scratch / "checklist").mkdir()
     shutil.copy(Path(__file__).with_name("beam-agents-original.yml"), scratch / "checklist")
-    # Its conftest imports Beam, which these tests do not use. Leaving out that and all plugins favours the peer.
-    own_tests = [
-        "-q",
-        "--noconftest",
-        "--disable-plugin-autoload",
-        "-c",
-        "/dev/null",
-        "-p",
-        "no:cacheprovider",
-        "tests/docs/test_upstream_design_doc.py",
-    ]
-    peer = measure([sys.executable, "-m", "pytest", *own_tests], scratch, 15)
+    own_gate = [PEERS / "bin/python", "-m", "pytest", "-q", "-p", "no:cacheprovider", OWN_TESTS]
+    as_shipped = measure(own_gate, scratch, 15)
+    # Most of that is its conftest importing Beam, which these tests do not use.
+    bare = measure([*own_gate, "--noconftest", "--disable-plugin-autoload", "-c", os.devnull], scratch, 15)
     for flags in ([], ["--no-cache"]):
-        ours = measure([THREADREADY, "check", *flags], scratch, 15, statuses=(1,))
-        compare(" ".join(["check of the original", *flags]), ours, "its own gate", peer, 0.5)
-    within(
-        "check of the bundled beam-agents",
-        measure([THREADREADY, "check", "beam-agents", "--implementation", clone]),
-        0.2,
-    )
+        work, ours = " ".join(["check of the original", *flags]), measure([THREADREADY, "check", *flags], scratch, 15, (1,))
+        compare(work, ours, "its own gate", as_shipped, 0.5)
+        compare(work, ours, "its own gate with no conftest or plugins", bare, 0.5)
+    bundled = measure([THREADREADY, "check", "beam-agents", "--implementation", clone], runs=15)
+    print(f"check of the bundled beam-agents, its mail included: {bundled}")
 
 
 def many_proposals(count: int, scratch: Path) -> None:

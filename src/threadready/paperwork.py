@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from threadready.files import inside, read_bytes
+from threadready.files import digest, inside, read_bytes
 from threadready.findings import InputError, Place
 from threadready.load.yamlfile import YamlFile
 from threadready.load.yamlnodes import plain
@@ -49,6 +49,11 @@ class Paperwork:
             with suppress(InputError):
                 pictures.update(linked_files(Document(path, self._read(path)), pictures=True))
         return pictures
+
+    @cached_property
+    def stamp(self) -> str:
+        """Changes when the answer for any file does."""
+        return digest(repr(sorted(self.named | self._pictures)))
 
     def __contains__(self, path: str) -> bool:
         return bool(

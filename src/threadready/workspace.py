@@ -63,7 +63,7 @@ class Workspace:
 
         def is_paperwork(full_path: str) -> bool:
             path = history.own_path(full_path) if history else None
-            return path is not None and path in self._paperwork
+            return path is not None and path in self.paperwork
 
         return self._trees.setdefault((repository.folder, commit, root), Tree(repository, commit, root, is_paperwork))
 
@@ -78,7 +78,7 @@ class Workspace:
         return History(self.repository(top), self.root) if top else None
 
     @cached_property
-    def _paperwork(self) -> Paperwork:
+    def paperwork(self) -> Paperwork:
         return Paperwork(self.root, self.checklists.values())
 
     def close(self) -> None:

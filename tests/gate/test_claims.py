@@ -58,3 +58,11 @@ def test_only_the_proposals_own_files_leave_evidence_current(workspace, path, ru
     workspace.run("evidence", "add")
     workspace.commit({path: "2"})
     assert workspace.rules() == rules
+
+
+def test_cached_facts_follow_a_change_in_which_files_are_the_proposals(workspace):
+    checklist = "design: p.md\nchecks: {c: {kind: count, pattern: fsync, in: '*.md'}}\n"
+    workspace.commit({"checklist/p.yml": checklist, "p.md": "# P", "plan.md": "fsync", "other.md": "x"})
+    assert workspace.rules() == []
+    workspace.write({"checklist/p.yml": checklist + "companions: plan.md"})
+    assert workspace.rules() == ["count-too-few"]

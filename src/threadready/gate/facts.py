@@ -27,12 +27,15 @@ class Seen(NamedTuple):
         return self if self.missing else Seen(msgspec.convert(self.facts, kind.Facts))
 
 
-def observe(kind: Kind, tree: Tree, *, use_cache: bool) -> Seen:
-    """A commit's files never change, so facts that follow from them alone are kept between runs."""
+def observe(kind: Kind, tree: Tree, cache_key: str | None) -> Seen:
+    """A commit's files never change, so facts that follow from them alone are kept between runs.
+
+    `cache_key` names whatever else they rest on. With None, the cache is left alone.
+    """
     question = msgspec.json.encode(kind.question())
     if question not in tree.observed:
-        if use_cache and kind.follows_commit:
-            key = f"{_program_stamp()} {tree.commit} {tree.root} {question.decode()}"
+        if cache_key is not None and kind.follows_commit:
+            key = f"{_program_stamp()} {cache_key} {tree.commit} {tree.root} {question.decode()}"
             kept = remembered("facts", key, lambda: msgspec.json.encode(_afresh(kind, tree)).decode())
             tree.observed[question] = msgspec.json.decode(kept, type=Seen).typed(kind)
         else:

@@ -49,10 +49,12 @@ class Observation:
         return self.seen_at(self.tree, check) if self.tree else self.recorded(check)
 
     def seen_at(self, tree: Tree, check: Check) -> Seen:
+        workspace, cache_key = self.proposal.workspace, None
+        if workspace.use_cache:
+            # Beside its proposals, what a glob finds depends on which files are theirs.
+            cache_key = workspace.paperwork.stamp if self.source and self.source.is_workspace else ""
         try:
-            # Beside its proposals, what a glob finds depends on the checklists too, and not on the commit alone.
-            is_apart = self.source is not None and not self.source.is_workspace
-            return observe(check.kind, tree, use_cache=self.proposal.workspace.use_cache and is_apart)
+            return observe(check.kind, tree, cache_key)
         except RunawayPatternError as runaway:
             raise runaway_error(runaway, check.locate("pattern")) from None
 

@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from threadready.gate.report import Report
-from threadready.mail.headers import recipient_of, sender_of
 
 _ONLY_AT_THE_GATE = ("placeholder", "uncommitted")
 
@@ -11,8 +10,11 @@ _ONLY_AT_THE_GATE = ("placeholder", "uncommitted")
 def include_mail(report: Report) -> Report:
     """The built-in template only repeats what is checked already, and so spares the time that Jinja takes to load."""
     given, history = report.proposal.checklist.announce, report.proposal.workspace.history
-    recipient_of(report.proposal)
-    sender_of(report.proposal)
+    if given.to or given.from_:
+        from threadready.mail.headers import recipient_of, sender_of
+
+        recipient_of(report.proposal)
+        sender_of(report.proposal)
     if given.template or given.subject:
         from threadready.mail.announcement import announcement
 
