@@ -5,7 +5,6 @@ import os
 import random
 import shutil
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
@@ -38,7 +37,10 @@ def real_proposal(clone: Path, scratch: Path) -> None:
     # Most of that is its conftest importing Beam, which these tests do not use.
     bare = measure([*own_gate, "--noconftest", "--disable-plugin-autoload", "-c", os.devnull], scratch, 15)
     for flags in ([], ["--no-cache"]):
-        work, ours = " ".join(["check of the original", *flags]), measure([THREADREADY, "check", *flags], scratch, 15, (1,))
+        work, ours = (
+            " ".join(["check of the original", *flags]),
+            measure([THREADREADY, "check", *flags], scratch, 15, (1,)),
+        )
         compare(work, ours, "its own gate", as_shipped, 0.5)
         compare(work, ours, "its own gate with no conftest or plugins", bare, 0.5)
     bundled = measure([THREADREADY, "check", "beam-agents", "--implementation", clone], runs=15)
