@@ -17,8 +17,8 @@ def isolated_user(tmp_path_factory):
         patch.setenv("GIT_CONFIG_GLOBAL", str(home / "gitconfig"))
         patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
         patch.setenv("XDG_CACHE_HOME", str(home / "cache"))
-        # The second would turn off the benchmarks of a pytest that a test starts.
-        for name in ("GITHUB_STEP_SUMMARY", "PYTEST_XDIST_WORKER"):
+        # A make or pytest that a test starts must not take itself for part of the one that runs the tests.
+        for name in ("GITHUB_STEP_SUMMARY", "PYTEST_XDIST_WORKER", "MAKELEVEL", "MAKEFLAGS", "PROPOSAL"):
             patch.delenv(name, raising=False)
         yield
 

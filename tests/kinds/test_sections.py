@@ -93,6 +93,9 @@ def test_headings_are_added_and_dropped(workspace):
 
 def test_the_template_must_be_committed_too(workspace):
     rules(workspace, "Slow.")
+    workspace.write(
+        {"checklist/one.yml": workspace.read("checklist/one.yml") + "\nboxes: {b: {needs: {kind: signoff}}}"}
+    )
     workspace.commit()
     workspace.edit("template.md", "## Sign-off", "## Sign-off (optional)")
     assert ("uncommitted", "template.md", 1) in workspace.findings("check-ready")
