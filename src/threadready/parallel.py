@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
@@ -21,7 +22,8 @@ def map_batches(
     A process is started only for each `items_per_worker`, which should repay its start.
     """
     workers = min(os.cpu_count() or 1, _MOST_WORKERS, len(items) // items_per_worker)
-    if workers < 2:
+    # A fork beside other threads, as under a running server, can inherit a lock that is never released.
+    if workers < 2 or threading.active_count() > 1:
         yield work(items)
         return
     from multiprocessing import Pool
