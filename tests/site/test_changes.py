@@ -61,3 +61,9 @@ def test_a_whole_diff_holds_both_texts(old, new):
     shown = lxml.html.fragment_fromstring(diff_html(old, new, whole=True), create_parent="p")
     assert " ".join(shown.xpath("text()|del/text()")).split() == old.split()
     assert " ".join(shown.xpath("text()|ins/text()")).split() == new.split()
+
+
+def test_a_links_address_is_shown_only_where_it_changed():
+    old, new = "in 4 ms (../a.json#x), see (https://e.org/1)", "in 2 ms (../a.json#x), see (https://e.org/2)"
+    assert "a.json" not in diff_html(old, new)
+    assert "https://e.org/2" in diff_html(old, new)

@@ -21,6 +21,8 @@ _ALIKE = 60
 _BREAK = "\ue000"
 _HEADING = re.compile(r"<h([1-6])>([^\n]{0,2000}?)</h\1>")
 _TARGET = re.compile(r'<a href="([^"#][^"]*)"[^<>]*>([^<]*+)</a>|<img src="([^"]{1,200})"[^<>]*>')
+# As `wording` writes one. It is news only where it changed.
+_ADDRESS = re.compile(r" ?\((?:\.\./|https?://|[^\s()#]*#)[^\s()]*\)")
 _BLOCK_END = re.compile(r"</(?:p|li|tr|pre|div)>|<[uo]l\b[^<>]*>")
 _CODE = re.compile(r"<pre><code[^<]*+")
 _TAG = re.compile(r"<[a-zA-Z/][^<>]*>")
@@ -59,6 +61,7 @@ def diff_html(old: str, new: str, whole: bool = False) -> Markup:
     parts = []
     for index, (change, text) in enumerate(stretches):
         if change == "same":
+            text = text if whole else _ADDRESS.sub("", text)
             parts.append(escape(text if whole else _context(text, index > 0, index < len(stretches) - 1)))
         else:
             parts.append(("<del>{}</del>" if change == "removed" else "<ins>{}</ins>").format(escape(text)))
