@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from threadready.adopt.draft import Settings
 from threadready.markdown.document import Document, Section
-from threadready.markdown.escape import escape
+from threadready.markdown.escape import as_markdown
 from threadready.markdown.tree import Node
 from threadready.rules.links import target_of
 
@@ -48,8 +48,7 @@ def _with_code(text: str, code: set[str]) -> str:
     spans = "|".join(
         rf"(?<!\w){re.escape(span)}(?!\w)" for span in sorted(code, key=len, reverse=True) if "`" not in span
     )
-    pieces = re.split(f"({spans})", text) if spans else [text]
-    return "".join(f"`{piece}`" if n % 2 else escape(f"x{piece}x")[1:-1] for n, piece in enumerate(pieces))
+    return as_markdown(re.sub(spans, r"`\g<0>`", text) if spans else text)
 
 
 def _parts(document: Document, section: Section) -> dict[str, str]:

@@ -74,7 +74,7 @@ def _struct(info: types.StructType, definitions: dict[str, Schema]) -> Schema:
     properties: dict[str, Schema] = {info.tag_field: {"const": info.tag}} if info.tag_field else {}
     for field in info.fields:
         schema = _schema(field.type, definitions)
-        if not field.required:
+        if not field.required and not info.tag_field:
             described = {"description": schema.pop("description")} if "description" in schema else {}
             schema = described | {"anyOf": [schema, {"type": "null"}]}
         properties[field.encode_name] = schema

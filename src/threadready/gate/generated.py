@@ -12,7 +12,7 @@ from threadready.gate.evidence import figure_edits
 from threadready.gate.exhibits import EXHIBITS
 from threadready.gate.verdicts import BoxVerdict, Verdicts
 from threadready.markdown.document import Document, Region
-from threadready.markdown.escape import escape
+from threadready.markdown.escape import as_markdown, escape
 from threadready.repository.tree import NothingToJudgeError
 
 # A region's Markdown, and the workspace's files that go with it.
@@ -27,12 +27,6 @@ def _box_line(box: BoxVerdict) -> str:
     title = escape(box.title if box.title[-1] in ".?!" else f"{box.title}.")
     reasons = dict.fromkeys(need.reason for need in box.needs if not need.holds)
     return " ".join([f"- [{'x' if box.holds else ' '}] **{title}**", *map(as_markdown, reasons)])
-
-
-def as_markdown(message: str) -> str:
-    """A finding's words, in which only `code` is markup."""
-    pieces = re.split(r"(`[^`\n]+`)", message)
-    return "".join(piece if n % 2 else escape(f"x{piece}x")[1:-1] for n, piece in enumerate(pieces))
 
 
 GENERATORS: dict[str, Callable[[Verdicts, Document, Region], Generated]] = {"checklist": _checklist, **EXHIBITS}

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from threadready.findings import Finding, counted
-from threadready.gate.generated import as_markdown
 from threadready.gate.report import Report
-from threadready.markdown.escape import escape
+from threadready.markdown.escape import as_markdown, escape
 from threadready.report.findings import printable
 from threadready.report.sarif import repository_path
 from threadready.report.terminal import basis
