@@ -161,3 +161,8 @@ def test_a_number_may_be_written_with_thousands_marks(propose, stated, rules):
 def test_a_file_that_cannot_be_searched_does_not_show_a_pattern_absent(propose):
     checks = "checks: {c: {kind: count, pattern: sdk, in: a, max: 0}}"
     assert propose(checks, code={"a": "sdk".encode("utf-16")}).rules() == ["nothing-to-judge"]
+
+
+def test_a_statement_is_given_without_its_sentences_punctuation(propose):
+    verdict = propose(VERSION, "Describes: 1.10.", {"p.toml": "project.version = 1.10"}).report().checks["v"]
+    assert [stated for _, stated in verdict.kind.statements(verdict.case)] == ["1.10"]

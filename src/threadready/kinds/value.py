@@ -65,7 +65,7 @@ class Value(Kind, frozen=True, kw_only=True, tag="value"):
     def judge(self, facts: Actual, case: Case) -> Iterator[Finding]:
         for place, stated in self.statements(case):
             if _comparable(stated) != _comparable(facts.value):
-                message = f"This states {_trimmed(stated)}, and {self.origin} has {facts.value}."
+                message = f"This states {stated}, and {self.origin} has {facts.value}."
                 yield error(
                     "value-differs", place, message, f"Write {facts.value}, or pin the commit that it describes."
                 )
@@ -79,7 +79,7 @@ class Value(Kind, frozen=True, kw_only=True, tag="value"):
         if not found:
             hint = "State the value in the document, or correct the pattern."
             raise NothingToJudgeError(f"Nothing in the documents matches `{self.stated}`.", hint, "stated")
-        return found
+        return [(place, _trimmed(stated)) for place, stated in found]
 
     def _statements(self, document: Document, start: int, end: int) -> Iterator[tuple[Place, str]]:
         """Matches in the text as it reads, then in the rest as typed: for code, and patterns that hold markup."""
