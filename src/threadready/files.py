@@ -15,11 +15,13 @@ def digest(data: bytes | str) -> str:
     return sha256(data.encode() if isinstance(data, str) else data).hexdigest()[:32]
 
 
-def inside(root: Path, name: str, cited_at: Place) -> Path:
+def inside(root: Path, name: str, cited_at: Place | None = None) -> Path:
     """The file `name` under the resolved folder `root`, refused where it or a symbolic link leads out."""
     path = Path(os.path.realpath(root / name.replace("\0", "")))
     if not path.is_relative_to(root) or ".git" in path.relative_to(root).parts:
-        raise InputError.at(cited_at, f"{name} lies outside the workspace.", "Name a file inside the workspace.")
+        raise InputError.at(
+            cited_at or Place(name), f"{name} lies outside the workspace.", "Name a file inside the workspace."
+        )
     return path
 
 
@@ -35,6 +37,10 @@ def read_bytes(path: Path, name: str, cited_at: Place | None = None, limit: int 
         raise InputError.at(
             cited_at or Place(name), f"Cannot read {name}: {failure.strerror}.", "Correct the path, or add the file."
         ) from None
+
+
+def read_inside(root: Path, name: str, cited_at: Place | None = None) -> bytes:
+    return read_bytes(inside(root, name, cited_at), name, cited_at)
 
 
 def decode(data: bytes, name: str) -> str:

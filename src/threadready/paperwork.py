@@ -6,13 +6,14 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from threadready.files import digest, inside, read_bytes
-from threadready.findings import InputError, Place
+from threadready.files import digest, read_inside
+from threadready.findings import InputError
 from threadready.load.yamlfile import YamlFile
 from threadready.load.yamlnodes import plain
+from threadready.markdown import is_markdown
 from threadready.markdown.document import Document
 from threadready.patterns import clean_path, glob_matches, literal_prefix
-from threadready.rules.links import MARKDOWN_SUFFIXES, linked_files
+from threadready.rules.links import linked_files
 
 _OWN_FILE = re.compile(r"(?:checklist|register)/[^/]*\.(?:ya?ml|lock)|.*\.chart\.svg")
 _PICTURE_SUFFIXES = (".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp")
@@ -30,24 +31,20 @@ class Paperwork:
         self.named = {clean_path(path) for checklist in checklists for path in self._named_by(checklist)}
         self.globs = [(prefix, path) for path in self.named if (prefix := literal_prefix(path)) != path]
 
-    def _read(self, path: str) -> bytes:
-        return read_bytes(inside(self.root, path, Place(path)), path)
-
     def _named_by(self, checklist: str) -> Iterator[str]:
         with suppress(InputError):
-            file = YamlFile(checklist, self._read(checklist))
-            values = [plain(file.node(*keys)) for keys in _NAMING_KEYS]
-            if isinstance(evidence := plain(file.node("evidence")), dict):
-                values += evidence.values()
-            for value in values:
-                yield from (path for path in (value if isinstance(value, list) else [value]) if isinstance(path, str))
+            file = YamlFile(checklist, read_inside(self.root, checklist))
+            evidence = plain(file.node("evidence"))
+            of_evidence = [("evidence", name) for name in evidence] if isinstance(evidence, dict) else []
+            for keys in (*_NAMING_KEYS, *of_evidence):
+                yield from file.strings(*keys).values()
 
     @cached_property
     def _pictures(self) -> set[str]:
         pictures: set[str] = set()
-        for path in (path for path in self.named if path.lower().endswith(MARKDOWN_SUFFIXES)):
+        for path in (path for path in self.named if is_markdown(path)):
             with suppress(InputError):
-                pictures.update(linked_files(Document(path, self._read(path)), pictures=True))
+                pictures.update(linked_files(Document(path, read_inside(self.root, path)), pictures=True))
         return pictures
 
     @cached_property

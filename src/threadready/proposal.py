@@ -5,14 +5,14 @@ from functools import cached_property, partial
 from typing import NamedTuple
 
 from threadready.checklist import Checklist, Implementation
-from threadready.files import inside, read_bytes
+from threadready.files import read_inside
 from threadready.findings import InputError, InputErrors, Place
 from threadready.kinds.base import Kind
 from threadready.load.lock import VERSION, Lock, read_lock
 from threadready.load.papers import Papers
 from threadready.load.register import Register
 from threadready.load.yamlfile import YamlFile
-from threadready.load.yamlnodes import Key, plain
+from threadready.load.yamlnodes import Key
 from threadready.markdown.document import Document
 from threadready.patterns import clean_path
 from threadready.repository.urls import permalink, web_url
@@ -51,12 +51,11 @@ class Proposal(Papers):
 
     def read(self, path: str, cited_at: Place | None = None) -> bytes:
         """A file of the workspace."""
-        return read_bytes(inside(self.root, path, cited_at or Place(path)), path, cited_at)
+        return read_inside(self.root, path, cited_at)
 
     def _named(self, key: str) -> Iterator[tuple[str, Place]]:
-        value = plain(self.file.node(key))
-        for index, path in enumerate(value if isinstance(value, list) else [value]):
-            if isinstance(path, str) and path.strip():
+        for index, path in self.file.strings(key).items():
+            if path.strip():
                 yield "/" * path.startswith("/") + clean_path(path.strip()), self.file.place(key, index)
 
     def _document(self, path: str, cited_at: Place) -> Document:

@@ -1,6 +1,7 @@
 """A folder with `checklist/`, and the repositories that its proposals read."""
 
 import os
+import posixpath
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -39,7 +40,7 @@ class Workspace:
     def checklists(self) -> dict[str, str]:
         """The path of each proposal's checklist, by id."""
         found: dict[str, str] = {}
-        for name in sorted(os.listdir(inside(self.root, "checklist", Place("checklist")))):  # noqa: PTH208
+        for name in sorted(os.listdir(inside(self.root, "checklist"))):  # noqa: PTH208
             proposal_id, _, suffix = name.rpartition(".")
             if suffix.lower() in ("yml", "yaml") and not name.startswith("."):
                 if proposal_id in found:
@@ -76,6 +77,11 @@ class Workspace:
     def history(self) -> History | None:
         top = work_tree_above(self.root)
         return History(self.repository(top), self.root) if top else None
+
+    def own_path(self, linked: str) -> str:
+        """A link's path from the workspace. On GitHub, a leading slash starts from the repository's top."""
+        prefix = self.history.prefix if self.history else ""
+        return posixpath.relpath(linked, f"/{prefix}") if linked.startswith("/") else linked
 
     @cached_property
     def paperwork(self) -> Paperwork:

@@ -33,9 +33,7 @@ class Task(NamedTuple):
 def tasks(document: Document) -> Iterator[Task]:
     for item in document.root.walk("Item"):
         line = item.children[0] if item.children and item.children[0].kind == "Paragraph" else item
-        marker = next(
-            (node for node in [*item.children[:1], *line.children[:1]] if node.kind == "TaskListMarker"), None
-        )
+        marker = item.task_marker
         if marker is None or document.is_generated(item.start):
             continue
         opening = next((node for node in line.children if node.kind != "TaskListMarker"), None)

@@ -6,11 +6,11 @@ from pathlib import Path, PurePosixPath
 
 from threadready.adopt.draft import Draft
 from threadready.adopt.plan import Plan
-from threadready.files import inside, read_bytes
+from threadready.files import read_inside
 from threadready.findings import InputError, Place, counted, some
 from threadready.load.collections import FOLDER_LEADS, KEP_FILE, proposal_id
+from threadready.markdown import is_markdown
 from threadready.markdown.document import Document
-from threadready.rules.links import MARKDOWN_SUFFIXES
 
 _NOT_A_PROPOSAL = re.compile(r"readme|index|faq|contributing|changelog|summary|toc|licen[cs]e|code.of.conduct", re.I)
 _TEMPLATE = re.compile(r"(?:[0nx]+[-_])?(?:(?:kep|adr|madr|rfc|kip|proposal|design)[-_])?_?templates?", re.I)
@@ -36,14 +36,14 @@ def adopt_folder(plan: Plan, folder: str, repo: str) -> None:
 
 def markdown_files(root: Path, folder: str, *, deep: bool = True) -> list[PurePosixPath]:
     entries = (root / folder).glob("**/*" if deep else "*")
-    found = (file for file in entries if file.name.lower().endswith(MARKDOWN_SUFFIXES))
+    found = (file for file in entries if is_markdown(file.name))
     shown = (file for file in found if not _HIDDEN.search(file.relative_to(root / folder).as_posix()))
     return sorted(PurePosixPath(file.relative_to(root).as_posix()) for file in shown if not file.is_symlink())
 
 
 def read_document(root: Path, path: str) -> Document:
     """Refused now, before a checklist names it, where loading the proposal would refuse it."""
-    document = Document(path, read_bytes(inside(root, path, Place(path)), path))
+    document = Document(path, read_inside(root, path))
     if not document.text.strip():
         raise InputError.at(Place(path), f"{path} is empty.", "Write it, or start one with `threadready new`.")
     if not path.isprintable() or "\\" in path:

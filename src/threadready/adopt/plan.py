@@ -5,8 +5,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from threadready.files import inside, read_bytes, write_files
-from threadready.findings import Place
+from threadready.files import inside, read_inside, write_files
 from threadready.load.yamlfile import YamlFile
 from threadready.patterns import clean_path
 from threadready.workspace import Workspace
@@ -34,7 +33,7 @@ class Plan:
         return next(filter(self.has, names), None)
 
     def read(self, name: str) -> bytes:
-        return read_bytes(inside(self.root, name, Place(name)), name)
+        return read_inside(self.root, name)
 
     def add(self, name: str, text: str) -> None:
         if not self.has(name):
@@ -63,4 +62,4 @@ class Plan:
         return name
 
     def write(self) -> None:
-        write_files({inside(self.root, name, Place(name)): text.encode() for name, text in self.files.items()})
+        write_files({inside(self.root, name): text.encode() for name, text in self.files.items()})

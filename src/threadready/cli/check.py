@@ -14,6 +14,7 @@ from threadready.cli.common import (
     implementation_option,
     open_workspace,
 )
+from threadready.markdown import is_markdown
 
 if TYPE_CHECKING:
     from threadready.workspace import Workspace
@@ -85,7 +86,7 @@ def _are_files(names: tuple[str, ...]) -> bool:
     ids = (
         {path.stem for path in next(filter(Path.is_dir, checklists), Path("checklist")).glob("*.y*ml")} if names else ()
     )
-    files = [name for name in names if Path(name).is_dir() or name.lower().endswith((".md", ".markdown"))]
+    files = [name for name in names if Path(name).is_dir() or is_markdown(name)]
     files = [name for name in files if name not in ids]
     if files and len(files) < len(names):
         raise click.UsageError("Give proposal ids, or Markdown files and folders, but not both.")

@@ -81,7 +81,7 @@ def add(names: tuple[str, ...], ids: tuple[str, ...], **claimed: Any) -> None:
         for proposal, its_names in _chosen(load_proposals(workspace, ids), names):
             with errors.gathered():
                 lock = _recorded(proposal, its_names, Claim(**claimed, only_new=not names), lines)
-                locks[inside(workspace.root, proposal.lock_path, Place(proposal.lock_path))] = lock.encode()
+                locks[inside(workspace.root, proposal.lock_path)] = lock.encode()
         errors.raise_any()
         write_files(locks)
     echo_lines(map(printable, lines))

@@ -13,9 +13,9 @@ from threadready.adopt.scaffold import scaffold
 from threadready.cli.common import echo_lines
 from threadready.files import exclusive
 from threadready.findings import InputError, Place, some
+from threadready.markdown import is_markdown
 from threadready.report.findings import printable
 from threadready.repository.objects import work_tree_above
-from threadready.rules.links import MARKDOWN_SUFFIXES
 from threadready.workspace import Workspace
 
 repo_option = click.option(
@@ -82,7 +82,7 @@ def _within(root: Path, source: Path) -> str:
 def _adopt_file(plan: Plan, path: str, implementation: str | None) -> str | None:
     from threadready.adopt.document import adopt_document
 
-    if not path.lower().endswith(MARKDOWN_SUFFIXES):
+    if not is_markdown(path):
         hint = "Name a .md file or a folder. pandoc converts most other formats: `pandoc -t gfm`."
         raise InputError.at(Place(path), f"{path} is not a Markdown file.", hint)
     if checklist := plan.adopted.get(path):

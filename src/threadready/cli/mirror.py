@@ -6,7 +6,7 @@ import click
 
 from threadready.cli.common import echo_lines, ids_argument, one_proposal, open_workspace
 from threadready.files import exclusive, inside, write_files
-from threadready.findings import InputErrors, Place
+from threadready.findings import InputErrors
 from threadready.load.mirrors import MirrorRecord, record_file, record_path
 from threadready.mirror.export import export
 from threadready.mirror.pandoc import reviewed_copy
@@ -36,7 +36,7 @@ def mirror(ids: tuple[str, ...], out: Path | None, draft: bool) -> None:
             with errors.gathered():
                 made = export(proposal, allow_draft=draft)
                 name = str(out or f"build/{proposal.id}/{proposal.id}.docx")
-                path = destination(workspace, out) if out else inside(workspace.root, name, Place(name))
+                path = destination(workspace, out) if out else inside(workspace.root, name)
                 files |= (kept := reviewed_copy(path)) | {path: made.data}
                 record = MirrorRecord(commit=made.commit, text=mirror_hash(proposal))
                 files |= (recorded := {} if draft else record_file(workspace.root, proposal.id, record))

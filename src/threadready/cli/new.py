@@ -11,7 +11,6 @@ from threadready.adopt.plan import Plan
 from threadready.adopt.scaffold import scaffold
 from threadready.cli.init import repo_option, tell, workspace_here
 from threadready.files import exclusive, inside, write_files
-from threadready.findings import Place
 from threadready.gate.generated import synced
 from threadready.gate.verdicts import Verdicts
 from threadready.patterns import clean_path
@@ -57,4 +56,4 @@ def new(proposal_id: str, template: str, title: str | None, path: str | None, im
 def _fill_regions(workspace: Workspace, proposal_id: str) -> None:
     click.get_current_context().call_on_close(workspace.close)
     files = synced(Verdicts(Proposal(workspace, proposal_id)))
-    write_files({inside(workspace.root, name, Place(name)): data for name, data in files.items()})
+    write_files({inside(workspace.root, name): data for name, data in files.items()})

@@ -43,7 +43,7 @@ def outcome(arguments: tuple[str, ...], reason: str | None, note: str | None, su
         values |= {key: value for key, value in given.items() if value}
         if (edited := with_front_matter(design, values)) != design.data:
             echo_lines(withdraw(workspace.root, proposal.id))
-            write_files({inside(workspace.root, design.path, Place(design.path)): edited})
+            write_files({inside(workspace.root, design.path): edited})
     click.echo(printable(f"{proposal.id}: recorded as {status}{f' ({reason})' if reason else ''} in {design.path}."))
     if "outcome" in values and metadata.outcome:
         click.echo(printable(f"The earlier note was: {metadata.outcome}"))

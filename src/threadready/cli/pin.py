@@ -71,7 +71,7 @@ def pin(ids: tuple[str, ...], commit: str | None) -> None:
                     continue
                 tree = observation.source.require(commit)
                 lock = observation.pinned(tree)
-                locks[inside(workspace.root, proposal.lock_path, Place(proposal.lock_path))] = lock.encode()
+                locks[inside(workspace.root, proposal.lock_path)] = lock.encode()
                 lines.append(f"{proposal.id}: pinned {tree.commit[:7]} and its facts in {proposal.lock_path}.")
                 lines += change_lines(drift(observation, tree))
         errors.raise_any()

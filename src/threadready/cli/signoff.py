@@ -55,7 +55,7 @@ def signoff(proposal_id: str | None, box: str | None, yes: bool) -> None:
         replaced = {(record.box, record.scope, record.by) for record in records}
         kept = [each for each in current.signoffs if each.is_intact and (each.box, each.scope, each.by) not in replaced]
         signoffs = sorted([*kept, *records], key=lambda record: (record.box, record.date))
-        path = inside(workspace.root, proposal.lock_path, Place(proposal.lock_path))
+        path = inside(workspace.root, proposal.lock_path)
         write_files({path: replace(current, signoffs=tuple(signoffs)).encode()})
     sync = f"run `threadready sync {proposal.id}`, and " * any(document.regions for document in proposal.documents)
     click.echo(printable(f"Signed as {signer} in {proposal.lock_path}. Now {sync}commit."))

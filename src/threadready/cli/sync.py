@@ -4,7 +4,7 @@ import click
 
 from threadready.cli.common import echo_lines, ids_argument, implementation_option, open_workspace
 from threadready.files import exclusive, inside, write_files
-from threadready.findings import InputErrors, Place
+from threadready.findings import InputErrors
 from threadready.gate.generated import synced
 from threadready.gate.verdicts import Verdicts
 from threadready.proposal import load_proposals
@@ -27,5 +27,5 @@ def sync(ids: tuple[str, ...]) -> None:
                 said = f"rewrote {', '.join(files)}." if files else "already up to date."
                 lines.append(f"{proposal.id}: {said}" + f" {basis(verdicts)}" * verdicts.observation.is_recorded)
         errors.raise_any()
-        write_files({inside(workspace.root, name, Place(name)): data for name, data in changed.items()})
+        write_files({inside(workspace.root, name): data for name, data in changed.items()})
     echo_lines(map(printable, lines))

@@ -95,7 +95,7 @@ def _accept(
                 f"{name} in {register.path} cites message {number}, from {row.post.message.sender.name}.{added}"
             )
     proposal.register = register
-    return lines, {inside(proposal.root, register.path, Place(register.path)): register.file.data}
+    return lines, {inside(proposal.root, register.path): register.file.data}
 
 
 def _not_found(proposal: Proposal, reading: following.Reading) -> list[str]:

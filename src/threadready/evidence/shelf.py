@@ -34,7 +34,7 @@ class Shelf:
 
     def _load(self, path: str) -> Shelved:
         try:
-            file = inside(self.root, path, Place(path))
+            file = inside(self.root, path)
             if file.exists() and not file.is_file():
                 raise InputError.at(Place(path), f"{path} is not a file.", "Name a file.")
             data = read_bytes(file, path, limit=ARTIFACT_BYTES)

@@ -25,8 +25,7 @@ def _checklist(verdicts: Verdicts, document: Document, region: Region) -> Genera
 
 def _box_line(box: BoxVerdict) -> str:
     title = escape(box.title if box.title[-1] in ".?!" else f"{box.title}.")
-    reasons = dict.fromkeys(need.reason for need in box.needs if not need.holds)
-    return " ".join([f"- [{'x' if box.holds else ' '}] **{title}**", *map(as_markdown, reasons)])
+    return " ".join([f"- [{'x' if box.holds else ' '}] **{title}**", *map(as_markdown, box.reasons)])
 
 
 GENERATORS: dict[str, Callable[[Verdicts, Document, Region], Generated]] = {"checklist": _checklist, **EXHIBITS}

@@ -12,10 +12,11 @@ from msgspec.structs import replace
 
 from threadready.files import inside, read_bytes
 from threadready.findings import Finding, InputError, InputErrors, Place
+from threadready.markdown import is_markdown
 from threadready.markdown.document import Document
 from threadready.parallel import map_batches
 from threadready.repository.objects import work_tree_above
-from threadready.rules.links import MARKDOWN_SUFFIXES, LinkChecker, target_of
+from threadready.rules.links import LinkChecker, target_of
 from threadready.rules.references import References
 
 _FILES_PER_WORKER = 100
@@ -60,7 +61,7 @@ def _markdown_files(path: Path) -> Iterator[LooseFile]:
         subfolders[:] = sorted(name for name in subfolders if not name.startswith(".") and name != "node_modules")
         for name in sorted(names):
             file = f"{folder}/{name}"
-            if name.lower().endswith(MARKDOWN_SUFFIXES) and not os.path.islink(file):  # noqa: PTH114
+            if is_markdown(name) and not os.path.islink(file):  # noqa: PTH114
                 yield LooseFile(top, file[len(str(top)) :].replace(os.sep, "/").lstrip("/"))
 
 
@@ -100,6 +101,6 @@ def _check(top: Path, document: Document) -> Iterator[Finding]:
 def _linked(top: Path, document: Document) -> Iterator[Document]:
     targets = (target_of(link.url, document.path) for link in document.outline.links)
     for path in dict.fromkeys(target[0] for target in targets if target):
-        if path.lower().endswith(MARKDOWN_SUFFIXES):
+        if is_markdown(path):
             with suppress(InputError):
                 yield Document(path, read_bytes(inside(top, path.lstrip("/"), Place(path)), path))

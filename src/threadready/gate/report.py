@@ -57,9 +57,7 @@ class Report(Verdicts):
         titles = {_words(box.title) for box in self.boxes if box.holds}
         for document in self.proposal.documents if pending else ():
             for item in document.root.walk("Item"):
-                first = item.children[0] if item.children else item
-                marker = first.children[0] if first.kind == "Paragraph" else first
-                if marker.kind != "TaskListMarker" or not marker.value:
+                if not (item.task_marker and item.task_marker.value):
                     continue
                 text = _words(item.text)
                 lead = _words(re.split(r"[:.](?:\s|$)|\s[-–—(]", item.text.strip())[0])

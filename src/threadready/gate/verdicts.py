@@ -53,6 +53,11 @@ class BoxVerdict(NamedTuple):
         return "blocked" if "blocked" in states else "unverified" if "unverified" in states else "passed"
 
     @property
+    def reasons(self) -> list[str]:
+        """Why it does not hold, each said once."""
+        return list(dict.fromkeys(need.reason for need in self.needs if not need.holds))
+
+    @property
     def findings(self) -> list[Finding]:
         return [finding for need in self.needs for finding in need.findings]
 

@@ -13,11 +13,11 @@ from threadready.evidence.shelf import shelf_of
 from threadready.findings import Finding, InputError, error, some
 from threadready.kinds.base import Case, Kind, Words
 from threadready.load.yamlfile import SettingError
+from threadready.markdown import is_markdown
 from threadready.markdown.document import Document
 from threadready.markdown.tree import Node
 from threadready.repository.tree import NothingToJudgeError, Tree
 from threadready.rules.figures import figure_fault, figures_in
-from threadready.rules.links import MARKDOWN_SUFFIXES
 from threadready.units import Quantity, find_quantities, parse_quantity, parse_unit
 
 
@@ -108,7 +108,7 @@ def _column_units(document: Document) -> dict[Node, str]:
 
 def _stated(tree: Tree, path: str) -> Iterator[str]:
     text = tree.text(path, "sources")
-    if path.lower().endswith(MARKDOWN_SUFFIXES):
+    if is_markdown(path):
         document = Document(path, text.encode())
         yield from (_spelt(quantity) for _, quantity in _written(document, 0, len(document.data)))
         text = " ; ".join(each.text for each in document.root.walk("CodeBlock"))

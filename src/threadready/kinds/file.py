@@ -7,9 +7,9 @@ from msgspec import Struct, field
 
 from threadready.findings import Finding
 from threadready.kinds.base import Case, Kind, Words
+from threadready.markdown import is_markdown
 from threadready.markdown.outline import HTML_COMMENT
 from threadready.repository.tree import NothingToJudgeError, Tree
-from threadready.rules.links import MARKDOWN_SUFFIXES
 
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
@@ -28,7 +28,7 @@ class File(Kind, frozen=True, kw_only=True, tag="file"):
 
     def observe(self, tree: Tree) -> Phrases:
         text = tree.text(self.path, "path")
-        shown = HTML_COMMENT.sub("", text) if self.path.lower().endswith(MARKDOWN_SUFFIXES) else text
+        shown = HTML_COMMENT.sub("", text) if is_markdown(self.path) else text
         if not shown.strip():
             raise NothingToJudgeError(f"{self.path} is empty.", "Write it, commit it, and pin that commit.", "path")
         if text.startswith("version https://git-lfs") or (self.without and "\0" in text):

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from threadready.files import inside, read_bytes
+from threadready.files import read_inside
 from threadready.findings import Place
 from threadready.load.yamlfile import YamlFile
 from threadready.markdown.document import Document
@@ -77,7 +77,7 @@ def read_header(document: Document, root: Path) -> Header:
     path = PurePosixPath(document.path)
     beside = str(path.with_name(KEP_FILE))
     if path.stem.lower() == "readme" and (root / beside).is_file():
-        header = _kep_header(YamlFile(beside, read_bytes(inside(root, beside, Place(beside)), beside)), root)
+        header = _kep_header(YamlFile(beside, read_inside(root, beside)), root)
     else:
         header = _written_header(document, root)
     return header._replace(values={key: value for key, value in header.values.items() if value})

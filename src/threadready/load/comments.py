@@ -6,9 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from threadready.files import inside, read_bytes
-from threadready.findings import InputError, Place
-from threadready.load.yamlfile import YamlFile, dump
+from threadready.findings import InputError
+from threadready.load.yamlfile import YamlFile, dump, stored_file
 
 VERSION = 1
 State = Literal["open", "resolved", "promoted"]
@@ -55,9 +54,7 @@ def comments_path(proposal_id: str) -> str:
 
 
 def comments_yaml(root: Path, proposal_id: str) -> YamlFile | None:
-    name = comments_path(proposal_id)
-    path = inside(root, name, Place(name))
-    return YamlFile(name, read_bytes(path, name)) if path.exists() else None
+    return stored_file(root, comments_path(proposal_id), VERSION)
 
 
 def load_comments(root: Path, proposal_id: str) -> list[Comment]:
@@ -65,7 +62,6 @@ def load_comments(root: Path, proposal_id: str) -> list[Comment]:
 
 
 def read_comments(file: YamlFile) -> list[Comment]:
-    file.require_version(VERSION)
     comments = file.read(_CommentsFile).comments
     first: dict[str, int] = {}
     for index, comment in enumerate(comments):

@@ -4,9 +4,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from threadready.files import inside, read_bytes
-from threadready.findings import Place
-from threadready.load.yamlfile import YamlFile, dump
+from threadready.files import inside
+from threadready.load.yamlfile import dump, stored_file
 
 VERSION = 1
 _HEADER = "# Written by threadready mirror: what the commentable copy shows.\n"
@@ -24,20 +23,13 @@ def record_path(proposal_id: str) -> str:
     return f"register/{proposal_id}.mirror.yml"
 
 
-def _file(root: Path, proposal_id: str) -> Path:
-    return inside(root, record_path(proposal_id), Place(record_path(proposal_id)))
-
-
 def load_record(root: Path, proposal_id: str) -> MirrorRecord | None:
-    path, name = _file(root, proposal_id), record_path(proposal_id)
-    if not path.exists():
-        return None
-    file = YamlFile(name, read_bytes(path, name))
-    file.require_version(VERSION)
-    return file.read(MirrorRecord)
+    return file.read(MirrorRecord) if (file := stored_file(root, record_path(proposal_id), VERSION)) else None
 
 
 def record_file(root: Path, proposal_id: str, record: MirrorRecord) -> dict[Path, bytes]:
     """For `files.write_files`. Nothing, where the text is that of the last mirror: committing the record settles it."""
     last = load_record(root, proposal_id)
-    return {} if last and last.text == record.text else {_file(root, proposal_id): (_HEADER + dump(record)).encode()}
+    if last and last.text == record.text:
+        return {}
+    return {inside(root, record_path(proposal_id)): (_HEADER + dump(record)).encode()}

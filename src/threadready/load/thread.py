@@ -4,9 +4,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from threadready.files import inside, read_bytes
-from threadready.findings import Place
-from threadready.load.yamlfile import YamlFile, dump
+from threadready.files import inside
+from threadready.load.yamlfile import dump, stored_file
 
 VERSION = 1
 _HEADER = "# Written by threadready prepare and thread. Commit it: it holds no mail address.\n"
@@ -40,19 +39,11 @@ def thread_path(proposal_id: str) -> str:
     return f"register/{proposal_id}.thread.yml"
 
 
-def _file(root: Path, proposal_id: str) -> Path:
-    return inside(root, thread_path(proposal_id), Place(thread_path(proposal_id)))
-
-
 def load_thread(root: Path, proposal_id: str) -> Thread:
-    path, name = _file(root, proposal_id), thread_path(proposal_id)
-    if not path.exists():
-        return Thread(version=VERSION)
-    file = YamlFile(name, read_bytes(path, name))
-    file.require_version(VERSION)
-    return file.read(Thread)
+    file = stored_file(root, thread_path(proposal_id), VERSION)
+    return file.read(Thread) if file else Thread(version=VERSION)
 
 
 def thread_file(root: Path, proposal_id: str, thread: Thread) -> dict[Path, bytes]:
     """For `files.write_files`."""
-    return {_file(root, proposal_id): (_HEADER + dump(thread)).encode()}
+    return {inside(root, thread_path(proposal_id)): (_HEADER + dump(thread)).encode()}

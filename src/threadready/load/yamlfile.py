@@ -6,6 +6,7 @@ Beyond the declared types: keys and choices may differ in letter case, and one v
 
 from collections.abc import Callable, Collection, Iterator
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
@@ -13,9 +14,9 @@ import yaml
 from msgspec import inspect as types
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
-from threadready.files import decode
+from threadready.files import decode, inside, read_inside
 from threadready.findings import InputError, InputErrors, Place, did_you_mean
-from threadready.load.yamlnodes import Key, child, compose, folded_key, is_null, pairs
+from threadready.load.yamlnodes import Key, child, compose, folded_key, is_null, pairs, plain
 from threadready.markdown.document import Document
 
 T = TypeVar("T")
@@ -48,6 +49,12 @@ class YamlFile:
             node = found[1] if (found := child(node, step)) else None
         return node
 
+    def strings(self, *path: Key) -> dict[int, str]:
+        """By position, the text of one value or of a list's items, even where the file has mistakes elsewhere."""
+        value = plain(self.node(*path))
+        items = value if isinstance(value, list) else [value]
+        return {index: item for index, item in enumerate(items) if isinstance(item, str)}
+
     def texts_under(self, *keys: str) -> Iterator[Document]:
         """The value of each such key, at any depth, as Markdown placed at its line."""
         pending = [self.root]
@@ -75,6 +82,15 @@ class YamlFile:
         if stated.isdecimal() and int(stated) > newest:
             message = f"This file has format version {stated}, and this threadready reads up to {newest}."
             raise InputError.at(self.place("version"), message, "Upgrade threadready.")
+
+
+def stored_file(root: Path, name: str, newest: int) -> YamlFile | None:
+    """A file that a command keeps in the workspace, or None where it has written none yet."""
+    if not inside(root, name).exists():
+        return None
+    file = YamlFile(name, read_inside(root, name))
+    file.require_version(newest)
+    return file
 
 
 class _Dumper(yaml.SafeDumper):

@@ -105,11 +105,11 @@ def _mirror_doubts(draft: Draft, template: Template, mirror_url: str) -> Iterato
 
 
 def _blockers(report: Report, findings: list[Finding]) -> list[str]:
-    lines = []
-    for box in report.boxes:
-        if box.state != "passed":
-            reasons = dict.fromkeys(need.reason for need in box.needs if not need.holds)
-            lines.append(f"{box.title.rstrip('.')}: {' '.join(reasons) or 'Not verified against the repository.'}")
+    lines = [
+        f"{box.title.rstrip('.')}: {' '.join(box.reasons) or 'Not verified against the repository.'}"
+        for box in report.boxes
+        if box.state != "passed"
+    ]
     places = defaultdict(list)
     for finding in (*report.findings, *report.blockers, *findings):
         if finding.stops_the_mail:

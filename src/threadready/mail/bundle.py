@@ -73,7 +73,7 @@ def _copy_at(url: str) -> str:
 def _committed_design(proposal: Proposal, commit: str) -> bytes:
     """The file on disk may have other line ends."""
     history, path = proposal.workspace.history, proposal.design.path
-    real = inside(proposal.root, path, Place(path)).relative_to(proposal.root).as_posix()
+    real = inside(proposal.root, path).relative_to(proposal.root).as_posix()
     if not (data := history and history.read(commit, real)):
         raise InputError.at(Place(path), f"Commit {commit[:12]} has no file {path}.", "Commit it.")
     return data

@@ -9,11 +9,12 @@ from threadready.load.register import Objection
 from threadready.mail.excerpts import excerpt
 from threadready.mail.inline import Notes
 from threadready.mail.punctuation import typed
+from threadready.markdown import is_markdown
 from threadready.markdown.document import Document
 from threadready.markdown.passages import Passage
 from threadready.proposal import Proposal
 from threadready.repository.urls import permalink
-from threadready.rules.links import MARKDOWN_SUFFIXES, target_of
+from threadready.rules.links import target_of
 from threadready.text import one_line
 
 
@@ -40,7 +41,7 @@ def notes_at(report: Report, commit: str | None) -> Notes:
         if full.startswith("../"):
             return urljoin(f"{proposal.web_url}/blob/{commit}/", full)
         # The fragment of a figure's link picks a number out of a data file, and means nothing to a browser.
-        is_anchor = fragment and (path.lower().endswith(MARKDOWN_SUFFIXES) or fragment[1:2].isdigit())
+        is_anchor = fragment and (is_markdown(path) or fragment[1:2].isdigit())
         return permalink(proposal.web_url, commit, full) + (f"#{fragment}" if is_anchor else "")
 
     def locate(url: str) -> str | None:

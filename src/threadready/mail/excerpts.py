@@ -5,9 +5,10 @@ import re
 from itertools import takewhile
 from urllib.parse import quote
 
+from threadready.markdown import is_markdown
 from threadready.markdown.document import Document, Section
 from threadready.markdown.tree import Node
-from threadready.rules.links import MARKDOWN_SUFFIXES, target_of
+from threadready.rules.links import target_of
 
 OPENING_WORDS = 120
 
@@ -57,7 +58,7 @@ def _rebased(url: str, document: Document, beside: str) -> str:
     if not (target := target_of(url, document.path)) or url.startswith("/"):
         return url
     # In the register, a bare anchor means the design document's.
-    path = beside if target[0] == document.path and not document.path.lower().endswith(MARKDOWN_SUFFIXES) else target[0]
+    path = beside if target[0] == document.path and not is_markdown(document.path) else target[0]
     _, mark, fragment = url.partition("#")
     return relative_link(path, beside) + mark + fragment
 

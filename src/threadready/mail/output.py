@@ -23,7 +23,7 @@ def bundle_names(proposal_id: str) -> tuple[str, ...]:
 
 def output_path(root: Path, name: str) -> Path:
     """A file under build/. A symbolic link there could have a draft written over some other file."""
-    if (path := inside(root, name, Place(name))) != root / name:
+    if (path := inside(root, name)) != root / name:
         raise InputError.at(Place(name), f"The way to {name} is through a symbolic link.", "Remove the link.")
     return path
 

@@ -31,6 +31,12 @@ class Node:
             pending.extend(reversed(node.children))
 
     @property
+    def task_marker(self) -> "Node | None":
+        """The box of a list's item, tight or loose. Its value tells whether it is ticked."""
+        line = self.children[0] if self.children and self.children[0].kind == "Paragraph" else self
+        return next((node for node in (*self.children[:1], *line.children[:1]) if node.kind == "TaskListMarker"), None)
+
+    @property
     def text(self) -> str:
         """The words without markup. Blocks and cells are set apart by a space."""
         if self.kind in ("Text", "Code"):

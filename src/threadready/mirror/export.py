@@ -1,6 +1,5 @@
 """A proposal's mirror, made from a commit."""
 
-import posixpath
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -49,20 +48,12 @@ def real_path(proposal: Proposal, path: str) -> str:
     return inside(proposal.root, path, Place(proposal.design.path)).relative_to(proposal.root).as_posix()
 
 
-def _from_root(proposal: Proposal, path: str) -> str:
-    """A leading slash means the top of the repository."""
-    history = proposal.workspace.history
-    return (
-        posixpath.relpath(path.lstrip("/") or ".", history.prefix if history else ".") if path.startswith("/") else path
-    )
-
-
 def _pictures(proposal: Proposal) -> list[str]:
     design, paths = proposal.design, []
     for url, _, is_image in design.outline.links:
         if is_image and (target := target_of(url, design.path)):
             try:
-                real_path(proposal, path := _from_root(proposal, target[0]))
+                real_path(proposal, path := proposal.workspace.own_path(target[0]))
             except InputError:
                 continue
             paths.append(path)
@@ -112,7 +103,7 @@ class _Export:
         picture, place = piece.value, self._document.place(piece.start)
         target = target_of(picture.source, self._document.path) if picture.form == "file" else None
         try:
-            content = self._read(_from_root(self._proposal, target[0])) if target else None
+            content = self._read(self._proposal.workspace.own_path(target[0])) if target else None
             drawn = draw(picture, content, f"picture{len(self._files) + 1}", place)
         except (InputError, NotDrawnError) as failure:
             reason = failure.findings[0].message if isinstance(failure, InputError) else str(failure)
@@ -143,7 +134,7 @@ class _Export:
         path, fragment = target
         if path == self._document.path and (heading := {fragment, fragment.lower()} & self._headings):
             return f"#{min(heading)}"
-        if self._commit and (page := self._proposal.permalink(self._commit, _from_root(self._proposal, path))):
+        if self._commit and (page := self._proposal.permalink(self._commit, self._proposal.workspace.own_path(path))):
             return f"{page}#{quote(fragment)}" if fragment else page
         self._dead_links.append(offset)
         return None

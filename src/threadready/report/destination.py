@@ -5,7 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from threadready.findings import InputError, Place
-from threadready.paperwork import Paperwork
 from threadready.proposal import Proposal
 from threadready.workspace import Workspace
 
@@ -26,9 +25,7 @@ def destination(workspace: Workspace, path: Path) -> Path:
 def _is_of_a_proposal(workspace: Workspace, real: Path) -> bool:
     root = workspace.root
     # Paperwork knows pictures, and the files of a proposal that does not load.
-    if real.is_relative_to(root) and real.relative_to(root).as_posix() in Paperwork(
-        root, workspace.checklists.values()
-    ):
+    if real.is_relative_to(root) and real.relative_to(root).as_posix() in workspace.paperwork:
         return True
     for proposal_id in workspace.checklists if os.path.exists(real) else ():  # noqa: PTH110
         with suppress(InputError):

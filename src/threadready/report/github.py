@@ -48,7 +48,7 @@ def reports_summary(reports: Sequence[Report], *, gate: bool) -> Iterator[str]:
         if report.observation.source:
             yield from (_text(basis(report)), "")
         for box in report.boxes:
-            reasons = dict.fromkeys(_message(need.reason) for need in box.needs if not need.holds)
+            reasons = map(_message, box.reasons)
             yield " ".join([f"- {_MARKS[box.state]} **{_text(box.title)}**: {box.state}.", *reasons])
         yield from _finding_items([*report.findings, *report.blockers] if gate else report.findings)
 

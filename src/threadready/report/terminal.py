@@ -83,7 +83,7 @@ def _box(box: BoxVerdict, gate: bool) -> Iterator[str]:
     yield f"    {_mark(box.state)} {state} {printable(box.title)}{name}"
     indent = " " * 17
     if not gate:
-        yield from (indent + printable(reason) for reason in dict.fromkeys(n.reason for n in box.needs if not n.holds))
+        yield from (indent + printable(reason) for reason in box.reasons)
         return
     for (message, hint), same in groupby(box.findings, lambda finding: (finding.message, finding.hint)):
         places = ", ".join(str(finding.place) for finding in same)

@@ -98,7 +98,7 @@ class Store:
         changed = {self._register.path: self._register.file.data} if self._register else {}
         if list(self.comments.values()) != self._stored or self._copies != self._stored_copies:
             changed[self.path] = self._data()
-        return {inside(self._proposal.root, name, Place(name)): data for name, data in changed.items()}
+        return {inside(self._proposal.root, name): data for name, data in changed.items()}
 
     def _data(self) -> bytes:
         file = self._file

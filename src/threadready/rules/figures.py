@@ -8,6 +8,7 @@ from threadready.evidence.figures import Edit, Figure, Measured, find_figures, h
 from threadready.evidence.readings import NoReadingError
 from threadready.evidence.shelf import Shelf
 from threadready.findings import Finding, blocker, error
+from threadready.markdown import is_markdown
 from threadready.markdown.document import Document
 from threadready.rules.links import target_of
 from threadready.units import spell, with_unit
@@ -45,7 +46,7 @@ def figure_fault(figure: Figure, shelf: Shelf) -> Finding | None:
     differs = not measured.is_unit_assumed if figure.is_pending else not holds(figure, measured)
     if differs:
         actual = with_unit(spell(float(measured.amount), 4), "" if measured.is_unit_assumed else measured.unit)
-        is_mendable = figure.document.path.lower().endswith((".md", ".markdown")) and refreshed(figure, measured)
+        is_mendable = is_markdown(figure.document.path) and refreshed(figure, measured)
         hint = "Run `threadready sync`, and read the sentence again." if is_mendable else "Correct it."
         hint = _unit_hint(figure) if measured.is_unit_assumed else hint
         return error("figure-differs", place, f"This says “{figure.text}”, and {figure.path} gives {actual}.", hint)

@@ -10,10 +10,10 @@ from urllib.parse import unquote
 from threadready import limits
 from threadready.files import read_bytes
 from threadready.findings import Finding, InputError, did_you_mean, error
+from threadready.markdown import is_markdown
 from threadready.markdown.document import Document
 from threadready.repository.objects import work_tree_above
 
-MARKDOWN_SUFFIXES = (".md", ".markdown")
 _EXTERNAL = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:|//")
 # From /owner/repo/blob/main/, climbing past the top reaches other branches, the issues, and other repositories.
 _FORGE_PAGE = re.compile(r"(?:\.\./){2}(?:issues|pulls?|wiki|releases|tags|commits?|actions|discussions|tree|blob)\b")
@@ -111,7 +111,7 @@ class LinkChecker:
     def _anchors_of(self, path: str) -> frozenset[str] | None:
         """None for a file that is not Markdown, whose fragments are its own affair. A folder shows its README."""
         if path not in self._anchors:
-            if not path.lower().endswith(MARKDOWN_SUFFIXES):
+            if not is_markdown(path):
                 readme = next((name for name in self._entries(path) if name.lower() == "readme.md"), None)
                 inner = posixpath.normpath(posixpath.join(path, readme or ""))
                 return self._anchors_of(inner) if readme and self._exists(inner) else None

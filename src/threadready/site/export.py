@@ -76,7 +76,7 @@ def _replace(out: Path, contents: dict[str, bytes]) -> None:
             message = "This file is not from an earlier export, and would be overwritten."
             raise InputError.at(Place(str(out / taken)), message, "Name a new folder with --out.")
         manifest = json.dumps({"version": VERSION, "files": sorted(contents)}).encode()
-        write_files({inside(out, name, Place(name)): data for name, data in {MANIFEST: manifest, **contents}.items()})
+        write_files({inside(out, name): data for name, data in {MANIFEST: manifest, **contents}.items()})
         for name in earlier - contents.keys():
             inside(out, name, Place(MANIFEST)).unlink(missing_ok=True)
 

@@ -8,12 +8,12 @@ from pathlib import Path
 from urllib.parse import quote
 
 from threadready import limits
+from threadready.evidence.shelf import shelf_of
 from threadready.files import digest, inside
-from threadready.findings import InputError, Place
+from threadready.findings import InputError
 from threadready.load.register import Objection
 from threadready.markdown.document import Document
 from threadready.markdown.passages import Passage, Run
-from threadready.patterns import glob_matches
 from threadready.repository.urls import permalink
 from threadready.rules.links import target_of
 from threadready.site.page import ASSETS
@@ -53,7 +53,7 @@ class Links:
             name = fragment.removeprefix("user-content-")
             name = name.lower() if name not in home.anchors and name.lower() in home.anchors else name
             return self.view.href(self.page, self.view.documents[home.path], name)
-        path = self.view.from_workspace(path)
+        path = self.view.proposal.workspace.own_path(path)
         return self._page(path, fragment) or self._on_forge(path, fragment)
 
     def _page(self, path: str, fragment: str) -> str | None:
@@ -65,9 +65,8 @@ class Links:
             return view.href(self.page, view.tab("register"), fragment if proposal.register.get(fragment) else "")
         if path in (proposal.file.name, proposal.lock_path) and view.has_readiness:
             return view.href(self.page, view.tab("readiness"))
-        for name, globs in proposal.evidence.items():
-            if any(glob_matches(glob, path) or path.startswith(f"{glob.rstrip('/')}/") for glob in globs):
-                return view.href(self.page, view.tab("evidence"), f"evidence-{name}")
+        if owners := shelf_of(proposal).owners(path):
+            return view.href(self.page, view.tab("evidence"), f"evidence-{owners[0]}")
         if not path.lower().endswith(".svg") and (picture := self._picture(path)):
             return picture
         own = view.plan.project_file(path)
@@ -97,7 +96,7 @@ class Links:
         if url.startswith("data:image/"):
             return url
         target = target_of(url, self.document.path)
-        return self._picture(self.view.from_workspace(target[0])) if target else None
+        return self._picture(self.view.proposal.workspace.own_path(target[0])) if target else None
 
     def _picture(self, path: str) -> str | None:
         """Only pictures are ever copied, so no link can publish a register or any other file."""
@@ -105,7 +104,7 @@ class Links:
             return None
         self.view.inputs.add(path)
         with suppress(InputError, OSError):
-            file = inside(self.view.proposal.root, path, Place(path))
+            file = inside(self.view.proposal.root, path)
             if file.suffix.lower() in _PICTURES and file.is_file() and file.stat().st_size <= PICTURE_BYTES:
                 return self._published(file, path)
         return None

@@ -71,7 +71,7 @@ def _render(workspace: Workspace, plan: Plan, tags: list[Baseline], order: Order
         view = View(proposal, plan, order.past)
         tabs = list(_tabs(view, tags))
         pages = [_page(view, tabs, tab) for tab in tabs]
-        summary, linked = summary_of(view), map(view.from_workspace, view.report.linked)
+        summary, linked = summary_of(view), map(view.proposal.workspace.own_path, view.report.linked)
         inputs.update(view.inputs, *(_behind_link(plan.root, path) for path in linked))
         return Rendered(summary, pages, view.files, _watched(workspace, inputs, repositories))
     except InputError as failure:

@@ -8,10 +8,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from threadready.files import inside, read_bytes
-from threadready.findings import InputError, Place
+from threadready.files import read_inside
+from threadready.findings import InputError
 from threadready.load.yamlfile import YamlFile
-from threadready.load.yamlnodes import plain
 from threadready.patterns import clean_path
 from threadready.site.page import Host
 
@@ -27,7 +26,7 @@ class Named(NamedTuple):
 
 def read_named(root: Path, checklist: str) -> Named:
     """Where the checklist is not YAML, each line that names a file is read by itself."""
-    data = read_bytes(inside(root, checklist, Place(checklist)), checklist)
+    data = read_inside(root, checklist)
     try:
         return _named_in(YamlFile(checklist, data))
     except InputError:
@@ -40,9 +39,7 @@ def read_named(root: Path, checklist: str) -> Named:
 
 def _named_in(file: YamlFile) -> Named:
     def paths(key: str) -> tuple[str, ...]:
-        value = plain(file.node(key))
-        values = value if isinstance(value, list) else [value]
-        named = (clean_path(path.strip()) for path in values if isinstance(path, str))
+        named = (clean_path(path.strip()) for path in file.strings(key).values())
         return tuple(path for path in named if path and path.partition("/")[0] != ".." and "\0" not in path)
 
     return Named(paths("design") + paths("companions"), paths("register"))

@@ -1,6 +1,5 @@
 """One proposal as its pages see it: the report, the addresses, and what every page opens with."""
 
-import posixpath
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -67,11 +66,6 @@ class View:
         self.inputs: set[str] = set()
         """Files of the workspace that the pages rest on, beside the proposal's own and those that it links to."""
 
-    def from_workspace(self, path: str) -> str:
-        """On GitHub, a leading slash starts from the repository's top."""
-        history = self.proposal.workspace.history
-        return posixpath.relpath(path, f"/{history.prefix if history else ''}") if path[0] == "/" else path
-
     @property
     def authors(self) -> tuple[str, ...]:
         """`Name <address>` is shown as the name."""
@@ -107,7 +101,7 @@ class View:
 
     @cached_property
     def other_findings(self) -> list[Finding]:
-        """Those that belong to no check or box. With no boxes there is no gate, so git is spared its questions."""
+        """Those that belong to no check or box. With no boxes there is no gate, and so nothing blocks it."""
         report = self.report
         own = {finding for verdict in report.verdicts for finding in verdict.findings}
         return [
